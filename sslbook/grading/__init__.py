@@ -7,6 +7,7 @@ from sslbook.grading.checks import (
     expect_close,
     mark_choices,
     own_work,
+    part,
     read_choices,
 )
 
@@ -17,5 +18,6 @@ __all__ = [
     "expect_close",
     "mark_choices",
     "own_work",
+    "part",
     "read_choices",
 ]

@@ -2,12 +2,13 @@
 
 import io
 import linecache
+import math
 import random
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Mapping
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
 from types import FrameType
 from typing import Any, NamedTuple
@@ -17,6 +18,8 @@ import numpy as np
 from sslbook.core.arrays import dense
 
 MAX_MESSAGE = 300
+UNSEEN = "On an input that you have not seen: "
+Test = Callable[[np.random.Generator], "Credit | None"]
 
 
 class Mistake(Exception):
@@ -30,41 +33,127 @@ class Credit(NamedTuple):
     message: str
 
 
+class Failure(NamedTuple):
+    error: BaseException
+    unseen: bool  # whether the hidden tests raised it
+
+    @property
+    def message(self) -> str:
+        return UNSEEN * self.unseen + explain(self.error)
+
+
+# The parts that the running test has reached, each with its first failure.
+_reached: dict[str, Failure | None] = {}
+
+
+def check(
+    test: Test,
+    points: int,
+    marked_later: bool = False,
+    parts: Mapping[str, float] | None = None,
+) -> float | None:
+    """Run the test, print feedback, and return the points, which nbgrader reads.
+
+    ``parts`` divides the points among the test's ``with part(name):`` blocks. With
+    ``marked_later``, only the hidden part of the test returns any credit.
+    """
+    earned, feedback, _ = run_test(test, points, marked_later, parts)
+    print(feedback)
+    return earned
+
+
+@contextmanager
+def part(name: str) -> Iterator[None]:
+    """A failure in this block costs only this part's points, and the test goes on.
+
+    A failure outside every part costs them all.
+    """
+    _reached.setdefault(name, None)
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        _reached[name] = _reached[name] or _failure(error)
+
+
+def run_test(
+    test: Test,
+    points: int,
+    marked_later: bool = False,
+    parts: Mapping[str, float] | None = None,
+) -> tuple[float | None, str, list[Failure]]:
+    """The points earned, the feedback, and the failures behind it."""
+    parts = parts or {}
+    if parts and not math.isclose(sum(parts.values()), points):
+        raise ValueError(f"The parts of {test.__name__} do not add up to {points}.")
+    _reached.clear()
+    seed_global_generators()
+    try:
+        with quiet():
+            credit = test(np.random.default_rng(0))
+    except (Exception, SystemExit) as error:
+        failure = _failure(error)
+        return 0.0, f"✗ {failure.message}", [failure]
+    if set(_reached) != set(parts):
+        raise ValueError(
+            f"{test.__name__} has the parts {list(_reached)}, "
+            f"but gives points to {list(parts)}."
+        )
+    if failed := {name: failure for name, failure in _reached.items() if failure}:
+        earned = sum(parts[name] for name in parts if name not in failed)
+        return round(float(earned), 2), _by_part(parts, failed), [*failed.values()]
+    if credit is None and marked_later:
+        later = "Your answers are in the right form. They are marked when you hand in."
+        return None, later, []
+    share, message = credit or Credit(1, "Passed.")
+    sign = "✓" if share == 1 else "✗"
+    return round(float(points * share), 2), f"{sign} {message}", []
+
+
+def _by_part(parts: Mapping[str, float], failed: dict[str, Failure]) -> str:
+    messages = {failure.message for failure in failed.values()}
+    if len(failed) == len(parts) and len(messages) == 1:
+        return f"✗ {messages.pop()}"
+    return "\n".join(
+        f"✗ {name} (0 of {points:g}). {failed[name].message}"
+        if name in failed
+        else f"✓ {name} ({points:g} of {points:g})."
+        for name, points in parts.items()
+    )
+
+
+def _failure(error: BaseException) -> Failure:
+    callers = traceback.walk_stack(sys._getframe())
+    for frame, number in [*callers, *traceback.walk_tb(error.__traceback__)]:
+        if frame.f_code.co_qualname.startswith("check_"):
+            above = "".join(linecache.getlines(frame.f_code.co_filename)[:number])
+            if above.count("BEGIN HIDDEN TESTS") > above.count("END HIDDEN TESTS"):
+                return Failure(error, unseen=True)
+    return Failure(error, unseen=False)
+
+
+def seed_global_generators() -> None:
+    """For an answer that draws from them."""
+    random.seed(0)
+    np.random.seed(0)  # noqa: NPY002
+
+
 class _Discard(io.TextIOBase):
     def write(self, text: str) -> int:
         return len(text)
 
 
-def check(
-    test: Callable[[np.random.Generator], Credit | None],
-    points: int,
-    marked_later: bool = False,
-) -> float | None:
-    """Run the test, print feedback, and return the points, which nbgrader reads.
-
-    With ``marked_later``, only the hidden part of the test returns any credit.
-    """
-    random.seed(0)
-    np.random.seed(0)  # noqa: NPY002 - for an answer that draws from the global state
-    # nbgrader would give 0 to a right answer that prints a warning.
+@contextmanager
+def quiet() -> Iterator[None]:
+    """nbgrader would give 0 to a right answer that prints a warning."""
     with (
         redirect_stdout(_Discard()),
         redirect_stderr(_Discard()),
         warnings.catch_warnings(action="ignore"),
     ):
-        try:
-            credit = test(np.random.default_rng(0))
-        except (Exception, SystemExit) as error:
-            credit = Credit(0, _explain(error))
-    if credit is None and marked_later:
-        print("Your answers are in the right form. They are marked when you hand in.")
-        return None
-    share, message = credit or Credit(1, "Passed.")
-    print("✓" if share == 1 else "✗", message)
-    return round(float(points * share), 2)
+        yield
 
 
-def _explain(error: BaseException) -> str:
+def explain(error: BaseException) -> str:
     if isinstance(error, Mistake):
         return str(error)
     if isinstance(error, NotImplementedError):
