@@ -6,26 +6,37 @@ from joblib import cpu_count
 
 from sslbook.core.checks import check_count, check_positive
 from sslbook.grading.assignment import Assignment
-from sslbook.grading.batch import GRADED, grade_all
+from sslbook.grading.batch import mark_all
+from sslbook.grading.feedback import Marked
+from sslbook.grading.gradebooks import Result, write_back
+from sslbook.grading.grades import GRADED, Grade, one_each, settle
+from sslbook.grading.hand_marks import drops_rows, read_hand_marks
 from sslbook.grading.marking import mark
-from sslbook.grading.notebooks import Ungradable, code_cells
-from sslbook.grading.release import students_copy
-from sslbook.grading.reports import feedback_folder, score_table, write_reports
+from sslbook.grading.notebooks import Ungradable, read_cells
+from sslbook.grading.records import Records, replace_file
+from sslbook.grading.release import may_hold_work, students_copy
+from sslbook.grading.reports import feedback_page, grades_table, page_names, score_table
 from sslbook.grading.sandbox import sandbox
+from sslbook.grading.session import Settings
 from sslbook.grading.submissions import find_submissions
+from sslbook.grading.written import question_pages
 
 
 def check(notebook: Path, timeout: float) -> int:
     check_positive("--timeout", timeout)
     try:
-        cells = code_cells(notebook.read_bytes())
+        cells = read_cells(notebook.read_bytes())
         assignment = Assignment.from_copy(notebook.stem, cells)
     except Ungradable as reason:
         raise ValueError(f"{notebook} is {reason}.") from None
-    marks = mark(assignment, cells, timeout)
-    print(score_table(marks))
+    marks, doubts = mark(assignment, cells, Settings(timeout, folder=notebook.parent))
+    print(score_table(marks, assignment.maxima))
+    for doubt in doubts:
+        print(f"Note: {doubt}.")
     print("These are the visible checks. Grading also tries other inputs.")
-    return int(any(m.points not in (None, m.task.points) for m in marks))
+    return int(
+        any(marks[t.name].points not in (None, t.points) for t in assignment.tasks)
+    )
 
 
 def grade(
@@ -36,49 +47,68 @@ def grade(
     jobs: int | None,
     timeout: float,
     trusted: bool,
+    sheet: Path | None,
+    column: str | None,
 ) -> int:
     check_count("--jobs", jobs, optional=True)
     check_positive("--timeout", timeout)
-    masters = _masters(source)
-    if (name := Path(assignment).name.removesuffix(".ipynb")) not in masters:
-        raise ValueError(
-            f"There is no assignment {name!r}. Choose from {', '.join(masters)}."
-        )
-    if not submissions.exists():
-        raise ValueError(f"{submissions} does not exist.")
-    _check_output(out, submissions)
-    private = [submissions, source, out, feedback_folder(out), Path.cwd()]
-    prefix = [] if trusted else sandbox(private)
-    chosen = Assignment.from_master(masters[name])
+    chosen, records = _assignment(assignment, source), Records(out)
+    _check_places(submissions, records)
     if not (found := find_submissions(submissions, chosen)):
         raise ValueError(f"{submissions} holds no submissions.")
-    grades = grade_all(chosen, found, prefix, timeout, jobs or cpu_count())
-    folder = write_reports(grades, chosen, out)
+    records.prepare()
+    private = [submissions, source, *out.parent.glob(f"{out.stem}*"), Path.cwd()]
+    settings = Settings(timeout, [] if trusted else sandbox(private))
+    marked: dict[int, Marked] = {}
+
+    def take_stock() -> tuple[list[Grade], dict[str, bytes], list[str]]:
+        by_hand, unused = read_hand_marks(records, chosen, found)
+        grades = settle(chosen, found, marked, by_hand)
+        results = [_result(grade, chosen) for grade in one_each(grades)]
+        files, notes = write_back(results, chosen.name, chosen.points, sheet, column)
+        return grades, files, unused + notes
+
+    take_stock()  # refuses a bad sheet before the long run
+    try:
+        mark_all(chosen, found, settings, jobs or cpu_count(), records.cache, marked)
+    except KeyboardInterrupt:
+        if not out.exists():
+            _write_grades(take_stock()[0], chosen, records)
+        print(f"{len(marked)} of {len(found)} are marked. Run this again to go on.")
+        raise
+    grades, files, notes = take_stock()  # the sheets may have been saved meanwhile
+    notes += _write_grades(grades, chosen, records)
+    for ending, content in files.items():
+        notes += _write(records, records.beside(ending), content)
     for each in grades:
         if each.status != GRADED:
-            print(f"{each.student!r}: {each.status}")
-    n_graded = sum(bool(each.marks) for each in grades)
-    print(f"Graded {n_graded} of {len(grades)}. See {out} and {folder}.")
+            print(f"{each.submission.student!r}: {each.status!r}")
+    n_graded = sum(each.score is not None for each in grades)
+    print(*notes, f"Graded {n_graded} of {len(grades)}.", sep="\n")
+    print(f"See {out} and {records.feedback}. Your own marks go in {records.marks}.")
+    if chosen.written:
+        print(f"The written answers are in {records.written}.")
+    if files:
+        print("To upload:", *map(records.beside, files))
     return 0
 
 
 def release(source: Path, out: Path) -> int:
     if out.resolve() == source.resolve():
         raise ValueError("--out is the masters' folder, so they would be lost.")
+    copies = {}
     for master in _masters(source).values():
         Assignment.from_master(master)  # refuses a master that could not be graded
-        if (out / master.name).exists() and _holds_work(out / master.name):
-            raise ValueError(f"{out / master.name} has been worked on. Move it first.")
-        out.mkdir(parents=True, exist_ok=True)
-        (out / master.name).write_text(students_copy(master), "utf-8", newline="\n")
-        print(out / master.name)
+        copies[path := out / master.name] = students_copy(master)
+        if path.exists() and may_hold_work(path.read_bytes(), copies[path]):
+            raise ValueError(
+                f"{path} has been worked on, or cannot be told from a copy that has. "
+                "Move or delete it first."
+            )
+    for path, copy in copies.items():
+        replace_file(path, copy)
+        print(path)
     return 0
-
-
-def _holds_work(copy: Path) -> bool:
-    cells = code_cells(copy.read_bytes())
-    answers = [cell for cell in cells if cell.source.startswith("# Answer: ")]
-    return any(not cell.source.endswith("NotImplementedError()") for cell in answers)
 
 
 def _masters(source: Path) -> dict[str, Path]:
@@ -90,13 +120,48 @@ def _masters(source: Path) -> dict[str, Path]:
     return masters
 
 
-def _check_output(out: Path, submissions: Path) -> None:
-    """Before the long run, so that its results are not lost."""
-    if out.suffix.lower() != ".csv":
-        raise ValueError(f"--out must name a .csv file, not {out}.")
-    for path in (out, feedback_folder(out)):
+def _assignment(name: str, source: Path) -> Assignment:
+    masters = _masters(source)
+    if (name := Path(name).name.removesuffix(".ipynb")) not in masters:
+        raise ValueError(
+            f"There is no assignment {name!r}. Choose from {', '.join(masters)}."
+        )
+    return Assignment.from_master(masters[name])
+
+
+def _check_places(submissions: Path, records: Records) -> None:
+    if not submissions.exists():
+        raise ValueError(f"{submissions} does not exist.")
+    if records.table.suffix.lower() != ".csv":
+        raise ValueError(f"--out must name a .csv file, not {records.table}.")
+    for path in (records.table, records.feedback, records.written, records.cache):
         if path.resolve().is_relative_to(submissions.resolve()):
             raise ValueError(f"{path} is among the submissions. Choose another --out.")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    if out.exists():
-        out.open("a").close()  # fails now if it is read-only, or open in Excel
+
+
+def _result(grade: Grade, assignment: Assignment) -> Result:
+    score = grade.score if grade.is_final else None
+    return Result(grade.submission, score, feedback_page(grade, assignment))
+
+
+def _write_grades(
+    grades: list[Grade], assignment: Assignment, records: Records
+) -> list[str]:
+    notes = []
+    for grade, name in zip(grades, page_names(grades), strict=True):
+        page = feedback_page(grade, assignment).encode("utf-8", "replace")
+        notes += _write(records, records.feedback / name, page)
+    for name, page in question_pages(assignment, grades).items():
+        notes += _write(records, records.written / name, page)
+    table = grades_table(grades, assignment)
+    keep_old = drops_rows(records, assignment, [grade.submission for grade in grades])
+    notes += _write(records, records.table, table, keep_old)
+    replace_file(records.table_as_written, table)
+    return notes
+
+
+def _write(
+    records: Records, path: Path, content: bytes, keep: bool = False
+) -> list[str]:
+    copy = records.write(path, content, keep)
+    return [f"The earlier {path} is kept as {copy}."] if copy else []

@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
+from functools import singledispatch
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -154,6 +155,9 @@ def quiet() -> Iterator[None]:
 
 
 def explain(error: BaseException) -> str:
+    """What to tell the student."""
+    if hasattr(error, "explanation"):  # made in the process that raised it
+        return error.explanation
     if isinstance(error, Mistake):
         return str(error)
     if isinstance(error, NotImplementedError):
@@ -161,13 +165,23 @@ def explain(error: BaseException) -> str:
     message = f"{type(error).__name__}: {str(error)[:MAX_MESSAGE]}"
     for frame, number in traceback.walk_tb(error.__traceback__):
         in_notebook = frame.f_globals.get("__name__") == "__main__"
-        # Only the outermost, since a deeper function may be the master's stand-in.
         if in_notebook and not frame.f_code.co_qualname.startswith("check_"):
             line = linecache.getline(frame.f_code.co_filename, number).strip()
             return f"Your line `{line[:MAX_MESSAGE]}` raised {message}"
     if isinstance(error, NameError):
         return f"{message}. Have you run the cell that defines it?"
     return f"The check could not use your answer. {message}"
+
+
+def outside_cause(error: BaseException) -> str:
+    """Why this may be an error here, and not on the student's own computer."""
+    if isinstance(error, ImportError):
+        return f"it imports a package that is not installed ({error})"[:MAX_MESSAGE]
+    if isinstance(error, OSError):
+        return f"it needs a file or a network that is not here ({error})"[:MAX_MESSAGE]
+    if isinstance(error, EOFError):
+        return "it waits for typed input"
+    return "it ran out of memory" if isinstance(error, MemoryError) else ""
 
 
 def expect(condition: Any, message: str) -> None:
@@ -219,14 +233,24 @@ def own_work(function: Callable[..., Any], *banned: str) -> Callable[..., Any]:
     """
 
     def call(*arguments: Any, **options: Any) -> Any:
+        return barred(function, banned)(*deepcopy(arguments), **deepcopy(options))
+
+    return call
+
+
+@singledispatch
+def barred(function: Any, banned: tuple[str, ...]) -> Callable[..., Any]:
+    """The function, watched for calls whose names start with one of ``banned``."""
+
+    def call(*arguments: Any, **options: Any) -> Any:
         used: list[str] = []
 
         def watch(frame: FrameType, event: str, _: Any) -> None:
-            name = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}"
-            if event == "call" and not used and name.startswith(banned):
-                used.append(name)
+            if event == "call" and not used:
+                name = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}"
+                if name.startswith(banned):
+                    used.append(name)
 
-        arguments, options = deepcopy((arguments, options))
         before = sys.getprofile()
         sys.setprofile(watch if banned else before)
         try:

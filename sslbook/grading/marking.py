@@ -1,113 +1,143 @@
-"""Marking one notebook, a task at a time."""
+"""Marking one notebook: the mark is what Restart and Run All shows.
 
-from collections.abc import Sequence
-from contextlib import closing
-from typing import NamedTuple
+The cells run from top to bottom, and each task's check where it stands. A task that
+fails there is tried again at the end, with its answer cell rerun.
+"""
 
-from sslbook.grading.assignment import Assignment, Task, answer_to
-from sslbook.grading.notebooks import Cell, needed_by
-from sslbook.grading.session import Reply, Session, Stopped
+import re
+from collections.abc import Mapping
+from contextlib import closing, suppress
 
-MAX_STOPS = 12
-NOT_ATTEMPTED = "✗ Not attempted."
+from sslbook.grading.assignment import Assignment, answers_to
+from sslbook.grading.feedback import Marked, Trials, conclude
+from sslbook.grading.notebooks import Cell, code_of
+from sslbook.grading.runner import Examiner, Runner, Verdict
+from sslbook.grading.session import Settings, Stopped
 
-
-class Mark(NamedTuple):
-    task: Task
-    points: float | None  # None if only hidden tests can mark it
-    feedback: str
+MAX_CHECKS = 20  # of one task, in the course of a notebook
+FENCE = re.compile(r"^```.*", re.M)
 
 
 def mark(
     assignment: Assignment,
     cells: list[Cell],
-    seconds: float,
-    sandbox: Sequence[str] = (),
-) -> list[Mark]:
-    """Run each answer, after only the cells that it needs, and then its check.
-
-    Where the master has a solution, that stands in for a wrong answer from then on.
-    """
+    settings: Settings,
+    examiner: Examiner | None = None,
+    files: Mapping[str, bytes] | None = None,
+) -> Marked:
+    """With no examiner, the notebook's own checks mark it, and nothing stands in."""
     own = assignment.own_cells(cells)
-    marks: list[Mark] = []
-    stand_ins: list[Cell] = []
-    answers = [answer_to(task, cells, own) for task in assignment.tasks]
-    with closing(_Runner(sandbox, seconds)) as runner:
-        for task, answer in zip(assignment.tasks, answers, strict=True):
-            if answer:
-                needed = needed_by([answer, *stand_ins], assignment.given + own)
-                last = [*(cell for cell in needed if cell in answers), answer]
-                rest = [cell for cell in needed if cell not in answers]
-                found = runner.mark(task, rest, last + stand_ins)
-                used = [m for m, c in zip(marks, answers, strict=False) if c in needed]
-                marks.append(found if task.solution else _with_suspects(found, used))
-            else:
-                marks.append(Mark(task, 0, NOT_ATTEMPTED))
-            if task.solution and marks[-1].points != task.points:
-                stand_ins.append(task.solution)
-    return marks
+    trials = [Trials(task, answers_to(task, own)) for task in assignment.tasks]
+    runner = Runner(settings, examiner, files or {})
+    if code_of(own) or any(each.answers for each in trials):
+        _Marking(assignment, code_of(cells), trials, runner).run()
+    return conclude(trials, cells, runner)
 
 
-def _with_suspects(found: Mark, used: list[Mark]) -> Mark:
-    """A student's own check has no stand-ins, so an earlier slip may be to blame."""
-    suspects = ", ".join(m.task.name for m in used if m.points != m.task.points)
-    if not suspects or found.points == found.task.points:
-        return found
-    note = f"Fix {suspects} first, which this uses. Grading will use a right version."
-    return found._replace(feedback=f"{found.feedback}\n{note}")
+class _Marking:
+    def __init__(
+        self,
+        assignment: Assignment,
+        cells: list[Cell],
+        trials: list[Trials],
+        runner: Runner,
+    ) -> None:
+        self.assignment, self.cells, self.runner = assignment, cells, runner
+        self.trials = {each.task.name: each for each in trials}
+        self.tried: set[object] = set()
 
+    def run(self) -> None:
+        """After a crash it starts again, without what crashed or has been checked."""
+        while self.runner.may_start():
+            with suppress(Stopped), closing(self.runner):
+                self.runner.start()
+                for number, cell in enumerate(self.cells):
+                    self._run_in_place(number, cell)
+                self._give_second_chances()
+                return
 
-class _Runner:
-    """Keeps a session while it lives, and never reruns a cell that killed one."""
+    def _run_in_place(self, number: int, cell: Cell) -> None:
+        reached: list[str] = []
 
-    def __init__(self, sandbox: Sequence[str], seconds: float) -> None:
-        self.sandbox, self.seconds = sandbox, seconds
-        self.session: Session | None = None
-        self.done: set[Cell] = set()
-        self.errors: dict[Cell, str] = {}
-        self.fatal: set[Cell] = set()
+        def reach_check(name: str) -> float | None:
+            if name not in self.trials:
+                return None
+            trials = self.trials[name]
+            reached.append(name)
+            if len(trials.verdicts) < MAX_CHECKS:
+                wrong = [t for t in self._before(trials) if t.verdicts and t.is_short]
+                self._attempt(trials, (number, len(reached)), wrong)
+            return trials.best.points
 
-    def mark(self, task: Task, needed: list[Cell], answers: list[Cell]) -> Mark:
-        while not self._prepare(needed, answers):
-            if len(self.fatal) > MAX_STOPS:
-                return Mark(
-                    task, 0, "✗ Too many of the cells that this needs never end."
+        self.runner.run(cell.source, reach_check)
+        for name, trials in self.trials.items():
+            # A check cell may be broken, or deleted.
+            if name not in reached and (
+                cell.checks(name)
+                or (
+                    cell in trials.answers
+                    and not any(c.checks(name) for c in self.cells)
                 )
+            ):
+                reach_check(name)
+
+    def _give_second_chances(self) -> None:
+        short = [trials for trials in self.trials.values() if trials.is_short]
+        if any(trials.answers and trials.best.unfinished for trials in short):
+            self._run_what_came_too_early()
+        for trials in short:
+            for cell in trials.answers or [Cell("")]:
+                code = (
+                    cell.source if cell.kind == "code" else FENCE.sub("", cell.source)
+                )
+                self._attempt(trials, cell, self._before(trials), rerun=code)
+
+    def _run_what_came_too_early(self) -> None:
+        """A cell that lacked a name may stand above the one that defines it."""
+        sources = [cell.source for cell in self.cells]
+        for cell in self.assignment.set_up:
+            if cell.source not in sources:
+                self.runner.run(cell.source)
+        waiting: list[str] = []
+        while waiting != (waiting := [*filter(self.runner.lacked_a_name, sources)]):
+            for source in waiting:
+                self.runner.run(source, past_errors=True)
+
+    def _attempt(
+        self,
+        trials: Trials,
+        place: object,
+        replaced: list[Trials],
+        rerun: str | None = None,
+    ) -> None:
+        """Check with stand-ins, then without: an answer may allow for its own slip."""
+        stand_ins = [each.task.name for each in replaced if self.runner.examiner]
+        for lent in [stand_ins, []] if stand_ins else [[]]:
+            if not trials.is_short:
+                return
+            if (attempt := (trials.task, place, bool(lent))) in self.tried:
+                continue
+            self.tried.add(attempt)
+            # Feedback is truest from the check's own place, with right earlier answers.
+            weight = 2 * (rerun is None) + (lent == stand_ins)
+            verdict = self._judge(trials, lent, rerun, weight)
+            if not verdict.used_stand_ins:
+                return
+
+    def _judge(
+        self, trials: Trials, lent: list[str], rerun: str | None, weight: int
+    ) -> Verdict:
         try:
-            printed, value, error = self._run(task.test)
+            verdict = self.runner.judge(trials.task, lent, rerun)
         except Stopped as reason:
-            printed, value, error = "", 0.0, f"✗ Your answer {reason}."
-        if value is None and not error and not task.solution:
-            return Mark(task, None, printed.strip())
-        points = value if value and 0 <= value <= task.points else 0.0
-        notes = [error or printed.strip()]
-        if points < task.points:
-            notes += [self.errors[c] for c in needed + answers if c in self.errors]
-        return Mark(task, points, "\n".join(notes))
-
-    def close(self) -> None:
-        if self.session:
-            self.session.close()
-
-    def _prepare(self, needed: list[Cell], answers: list[Cell]) -> bool:
-        """Whether the session lived. Answers always rerun, to have the last word."""
-        for cell in [*(c for c in needed if c not in self.done), *answers]:
-            start = cell.source.partition("\n")[0][:60]
-            try:
-                if cell not in self.fatal and (error := self._run(cell).error):
-                    self.errors[cell] = f"The cell that starts `{start}` raised {error}"
-            except Stopped as reason:
-                self.errors[cell] = f"The cell that starts `{start}` {reason}."
-                self.fatal.add(cell)
-                return False
-        return True
-
-    def _run(self, cell: Cell) -> Reply:
-        self.session = self.session or Session(self.sandbox)
-        try:
-            reply = self.session.run(cell.source, self.seconds)
-        except Stopped:
-            self.session, self.done = None, set()
+            trials.add(Verdict(0, f"✗ Your answer {reason}."), weight)
             raise
-        self.done.add(cell)
-        return reply
+        trials.add(verdict, weight)
+        as_student_saw_it = rerun is None and not verdict.used_stand_ins
+        if self.runner.examiner and as_student_saw_it and verdict.seen:
+            trials.passed_own_check |= self.runner.passes_own_check(trials.task)
+        return verdict
+
+    def _before(self, trials: Trials) -> list[Trials]:
+        ordered = list(self.trials.values())
+        return ordered[: ordered.index(trials)]

@@ -2,30 +2,42 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from concurrent.futures import CancelledError
 from contextlib import suppress
-from queue import Empty, Queue
+from dataclasses import dataclass, field
+from pathlib import Path
+from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
-from threading import Thread
+from threading import Event, Thread
 from time import monotonic
-from typing import NamedTuple
+from typing import Any
 
 import psutil
 
 from sslbook.grading.sandbox import LIBRARY
 
 MAX_MEMORY = 2 * 10**9
-MAX_PROCESSES = 32
-MAX_REPLY = 100_000
+MAX_PROCESSES = 200
+MAX_REPLY = 80_000_000
+PATIENCE = 5  # seconds of sleep or deadlock that count as one of computing
 STARTING_SECONDS = 60
+GRACE_SECONDS = 2  # for a worker to heed an interrupt
+POLL_SECONDS = 0.05
+CRASHED = "crashed Python"
+START = "from sslbook.grading.worker import main; main()"
+Message = dict[str, Any]
 
 
-class Reply(NamedTuple):
-    printed: str = ""
-    value: float | None = None
-    error: str | None = None
+@dataclass(frozen=True)
+class Settings:
+    seconds: float  # of CPU time, for a cell or a check
+    sandbox: Sequence[str] = ()  # the start of its command, if there is one
+    folder: Path | None = None  # to work in, if not a temporary one
+    cancelled: Event = field(default_factory=Event)
 
 
 class Stopped(Exception):
@@ -33,10 +45,12 @@ class Stopped(Exception):
 
 
 class Session:
-    """Runs cells in one namespace. ``prefix`` is the sandbox's command, if any."""
+    """Talks to one worker. Time that a busy machine keeps it waiting never counts."""
 
-    def __init__(self, prefix: Sequence[str]) -> None:
+    def __init__(self, settings: Settings, role: str = "student") -> None:
+        self._settings = settings
         self._folder = TemporaryDirectory(ignore_cleanup_errors=True)
+        prefix = settings.sandbox
         home = "/tmp" if prefix else self._folder.name
         variables = {"PATH": os.defpath, "HOME": home} if prefix else dict(os.environ)
         variables |= dict.fromkeys(["IPYTHONDIR", "TMPDIR"], home)
@@ -45,63 +59,98 @@ class Session:
         if prefix:
             variables["PYTHONPATH"] = str(LIBRARY.parent)
         self._process = psutil.Popen(
-            [*prefix, sys.executable, "-m", "sslbook.grading.worker"],
+            [*prefix, sys.executable, "-P", "-c", START, role],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            cwd=self._folder.name,
+            cwd=settings.folder or self._folder.name,
             env=variables,
+            start_new_session=True,  # or Ctrl-C would pass for a student's error
         )
-        self._replies: Queue[bytes] = Queue()
+        self._requests: SimpleQueue[bytes | None] = SimpleQueue()
+        self._replies: SimpleQueue[bytes] = SimpleQueue()
+        Thread(target=self._talk, daemon=True).start()
+        self.interrupted = ""  # why, until the next allowance
+        self.spent, self._next_poll = 0.0, 0.0
+        self._busy = self._idle = 0.0
+        self.allow(STARTING_SECONDS)
         try:
-            self._exchange(b"", STARTING_SECONDS)
+            self._exchange(b"")
         except Stopped as error:  # no student's code has run, so no mark may suffer
             raise OSError(
                 f"The grader's own Python could not start: it {error}."
             ) from None
+        self._python = self._family()[-1]
 
-    def run(self, source: str, seconds: float) -> Reply:
-        return self._exchange(json.dumps(source).encode() + b"\n", seconds)
+    def allow(self, seconds: float, interrupt: bool = False) -> None:
+        """Start a new allowance, after which it is interrupted or else stopped."""
+        self._allowed, self._interrupt, self.interrupted = seconds, interrupt, ""
+        self._began: tuple[float, float] | None = None
+
+    def ask(self, message: Message) -> Message:
+        return self._exchange(json.dumps(message).encode() + b"\n")
 
     def close(self) -> None:
         for process in self._family():
             with suppress(psutil.Error):
                 process.kill()
         self._process.wait()
-        for pipe in (self._process.stdin, self._process.stdout):
-            with suppress(OSError):
-                pipe.close()
+        self._requests.put(None)
         self._folder.cleanup()
 
-    def _exchange(self, request: bytes, seconds: float) -> Reply:
-        Thread(target=self._talk, args=[request], daemon=True).start()
+    def _talk(self) -> None:
+        with suppress(OSError), self._process.stdout, self._process.stdin:
+            while (request := self._requests.get()) is not None:
+                self._process.stdin.write(request)
+                self._process.stdin.flush()
+                self._replies.put(self._process.stdout.readline(MAX_REPLY))
+        self._replies.put(b"")
+
+    def _exchange(self, request: bytes) -> Message:
+        self._requests.put(request)
         try:
-            return _parse(self._wait(seconds))
-        except Stopped:
+            while True:
+                if monotonic() >= self._next_poll:
+                    self._enforce_limits()
+                with suppress(Empty):
+                    return _parse(self._replies.get(timeout=POLL_SECONDS))
+                self._count_idling()
+        except BaseException:
             self.close()
             raise
 
-    def _talk(self, request: bytes) -> None:
-        try:
-            self._process.stdin.write(request)
-            self._process.stdin.flush()
-            self._replies.put(self._process.stdout.readline(MAX_REPLY))
-        except (OSError, ValueError):
-            self._replies.put(b"")
+    def _count_idling(self) -> None:
+        """A process that waits for a core counts as running, and so never as idle."""
+        before, states = self._busy, _of_each(self._family(), psutil.Process.status)
+        self._enforce_limits()
+        if self._busy == before and psutil.STATUS_RUNNING not in states:
+            self._idle += POLL_SECONDS
 
-    def _wait(self, seconds: float) -> bytes:
-        deadline = monotonic() + seconds
-        while monotonic() < deadline:
-            with suppress(Empty):
-                return self._replies.get(timeout=0.05)
-            family, memory = self._family(), 0
-            for process in family:
-                with suppress(psutil.Error):
-                    memory += process.memory_info().rss
-            if memory > MAX_MEMORY:
-                raise Stopped(f"used more than {MAX_MEMORY // 10**9} GB of memory")
-            if len(family) > MAX_PROCESSES:
-                raise Stopped(f"started more than {MAX_PROCESSES} processes")
-        raise Stopped(f"ran for more than {seconds:g} s")
+    def _enforce_limits(self) -> None:
+        self._next_poll = monotonic() + POLL_SECONDS
+        if self._settings.cancelled.is_set():
+            raise CancelledError
+        if self._process.poll() is not None:
+            raise Stopped(CRASHED)
+        family = self._family()
+        if len(family) > MAX_PROCESSES:
+            raise Stopped(f"started more than {MAX_PROCESSES} processes")
+        if _uses_too_much_memory(family):
+            raise Stopped(f"used more than {MAX_MEMORY // 10**9} GB of memory")
+        self._busy = sum(_of_each(family, lambda process: sum(process.cpu_times()[:4])))
+        self.spent = max(self.spent, self._busy + self._idle / PATIENCE)
+        self._began = busy, idle = self._began or (self._busy, self._idle)
+        if self._busy - busy > self._allowed:
+            self._time_up(f"ran for more than {self._settings.seconds:g} s")
+        elif self._idle - idle > PATIENCE * self._allowed:
+            self._time_up(f"hung for more than {PATIENCE * self._settings.seconds:g} s")
+
+    def _time_up(self, reason: str) -> None:
+        if not self._interrupt or sys.platform == "win32":
+            raise Stopped(self.interrupted or reason)
+        with suppress(psutil.Error):
+            self._python.send_signal(signal.SIGINT)
+        self.allow(GRACE_SECONDS)
+        self.interrupted = reason
 
     def _family(self) -> list[psutil.Process]:
         with suppress(psutil.Error):
@@ -109,9 +158,27 @@ class Session:
         return []
 
 
-def _parse(line: bytes) -> Reply:
-    try:
-        printed, value, error = Reply(**json.loads(line))
-        return Reply(str(printed), value and float(value), error and str(error))
-    except (ValueError, TypeError):
-        raise Stopped("crashed Python") from None
+def _of_each(family: list[psutil.Process], measure: Any) -> list[Any]:
+    """Leaves out the processes that have ended meanwhile."""
+    found = []
+    for process in family:
+        with suppress(psutil.Error):
+            found.append(measure(process))
+    return found
+
+
+def _uses_too_much_memory(family: list[psutil.Process]) -> bool:
+    def own_share(process: psutil.Process) -> int:
+        """Slow to measure, but counts only once the pages that forks share."""
+        memory = process.memory_full_info()
+        return getattr(memory, "pss", memory.uss)
+
+    resident = sum(_of_each(family, lambda process: process.memory_info().rss))
+    return resident > MAX_MEMORY and sum(_of_each(family, own_share)) > MAX_MEMORY
+
+
+def _parse(line: bytes) -> Message:
+    with suppress(ValueError, RecursionError):
+        if isinstance(message := json.loads(line), dict):
+            return message
+    raise Stopped(CRASHED)
