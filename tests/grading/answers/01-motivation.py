@@ -43,6 +43,47 @@ WRONG = {
     ],
     "motivation_concepts": [('"B"', '"A"')],
 }
+PARTIAL = {
+    "stepping_stones": [
+        ("partial.copy()", "partial", 3.5),
+        ("(X - x) ** 2", "np.abs(X - x)", 2),
+        ("return classes", "return np.abs(classes)", 2),
+    ],
+    "score_both_settings": [
+        ("(guesses == y)[pool]", "guesses == y", 1.5),
+        ("guesses[nearest]", "y[nearest]", 1.5),
+    ],
+    "labels_to_catch_up": [
+        (
+            "* (counts[i] / counts[i - 1]) ** share",
+            "+ (counts[i] - counts[i - 1]) * share",
+            1.5,
+        ),
+        (
+            "i = enough[0]",
+            "i, accuracies = enough[0], np.maximum.accumulate(accuracies)",
+            2,
+        ),
+        ("return np.inf", "return counts[-1]", 2.5),
+    ],
+    "lopsided_midpoint": [("/ 4", "/ 2", 1.5), ("s**2 + mu**2", "1 + mu**2", 1.5)],
+    "leave_one_label_out": [
+        ("trial = partial.copy()", "trial, partial = partial, partial.copy()", 1),
+        ("learner(X, trial)", "learner(X, partial)", 1),
+    ],
+}
+PASTED = {
+    "copy_nearest_label": """
+        from sslbook import KNearestNeighbors
+        return KNearestNeighbors(1).fit(X, partial).predict(X)
+    """,
+    "stepping_stones": """
+        from sslbook.datasets import make_moons
+        return make_moons(len(X), noise=0.02)[1]
+    """,
+    "score_both_settings": "return 2 / 5, 4 / 7",
+    "lopsided_midpoint": "return 0.375, 50 / 3",
+}
 LIBRARY = {
     "copy_nearest_label": """
         return sslbook.KNearestNeighbors(1).fit(X, partial).predict(X)

@@ -47,6 +47,52 @@ WRONG = {
     ],
     "assumption_concepts": [('"C"', '"A"')],
 }
+PARTIAL = {
+    "best_bet_accuracy": [
+        ("chances * np.all", "1.0 * np.all", 1.5),
+        (" / weights.sum()", "", 1),
+    ],
+    "cluster_ceiling": [
+        (
+            "sum(right) / len(y)",
+            "np.mean(np.divide(right, list(map(len, members))))",
+            1,
+        ),
+        ("np.unique(cluster)", "range(cluster.max() + 1) if c in cluster", 1),
+    ],
+    "widest_allowed_gap": [
+        ("(values[1:] + values[:-1]) / 2", "values[:-1] + 1e-3", 2),
+        (
+            "sorted([x[partial == -1], x[partial == 1]], key=min)",
+            "x[partial == -1], x[partial == 1]",
+            2,
+        ),
+        (">= min_rows", "> min_rows", 2.5),
+        (" if allowed.any() else None", "", 2.5),
+    ],
+    "walking_distances": [
+        ("np.fill_diagonal(walks, 0)", "pass", 2),
+        ("links > 0, links,", "links > 0, 1,", 1),
+    ],
+    "straight_or_walking": [
+        ("(plain == y)[~labeled]", "(plain != y)[~labeled]", 1.5),
+        ("walks[:, labeled].argmin", "walks[:, labeled].argmax", 1),
+        ("along, plain)", "along, along)", 1.5),
+        ("[~labeled]", "", 1.5),
+    ],
+    "trace_short_cut": [
+        (" + 1e-9", "", 0.5),
+        ("rows[np.argsort(walks[start, rows])]", "rows", 1.5),
+        ("np.isinf(lengths).all()", "False", 1.5),
+    ],
+}
+PASTED = {
+    "walking_distances": """
+        from scipy.sparse.csgraph import shortest_path
+        return shortest_path(links)
+    """,
+    "straight_or_walking": "return 3 / 7, (6 if np.isinf(walks).any() else 5) / 7",
+}
 LIBRARY = {
     "walking_distances": """
         from scipy.sparse.csgraph import dijkstra

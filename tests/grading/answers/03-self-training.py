@@ -46,6 +46,47 @@ WRONG = {
     ],
     "self_training_concepts": [('"D"', '"A"')],
 }
+PARTIAL = {
+    "cheapest_options": [
+        ("return options,", "return np.sign(f),", 2),
+        ("np.maximum(confidence, threshold)", "confidence", 2),
+        ("(confidence - 1)", "(1 - confidence)", 2),
+    ],
+    "adopt_by_lead": [
+        ("np.argsort(-leads[rows])[:quota]", "np.argsort(leads[rows])[-quota:]", 1.5),
+        (" - ordered[:, -2]", "", 1.5),
+    ],
+    "revising_self_train": [
+        ("range(1, n_rounds + 1)", "range(n_rounds)", 3),
+        ("choose(P[pool], r)", "np.fmax(labels[pool], choose(P[pool], r))", 1),
+        ("return P", "return P[pool]", 3),
+    ],
+    "accuracy_by_round": [
+        ("range(n_rounds + 1)", "range(1, n_rounds + 1)", 1.5),
+        ("choose, r)", "choose, 0)", 1),
+        ("[np.isnan(partial)]", "", 1.5),
+    ],
+    "reliability_points": [
+        ("confidence[g].mean()", "np.median(confidence[g])", 2),
+        ("right[g].mean()", "right[g].sum()", 2),
+        ("np.unique(bins)", "range(1, n_bins + 1)", 2.5),
+        ("np.ceil", "np.floor", 2.5),
+    ],
+    "first_runaway": [
+        ("start=1", "start=0", 1),
+        ("excess.argmax()", "counts.argmax()", 1.5),
+        ("return None", "return r, excess.argmax()", 1.5),
+    ],
+}
+PASTED = {
+    "adopt_by_lead": "return P.argmax(axis=1)",
+    "revising_self_train": "return model.fit(X, partial).predict_proba(X)",
+    "reliability_points": """
+        from sklearn.calibration import calibration_curve
+        accuracy, claimed = calibration_curve(P.argmax(1) == y, P.max(1), n_bins=n_bins)
+        return claimed, accuracy
+    """,
+}
 LIBRARY = {
     "adopt_by_lead": """
         guesses, leads = P.argmax(1), np.diff(np.sort(P))[:, -1]

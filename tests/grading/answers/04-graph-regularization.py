@@ -32,6 +32,39 @@ WRONG = {
     ],
     "graph_concepts": [('"C"', '"A"')],
 }
+PARTIAL = {
+    "neighbor_weights": [
+        ("joined | joined.T", "joined & joined.T", 1),
+        ("/ sigma**2", "/ (2 * sigma**2)", 2),
+    ],
+    "graph_penalty": [
+        ("return graph_weight *", "return graph_weight / 2 *", 1.5),
+        ("graph_weight *", "graph_weight / 2 *", 1.5),
+        ("2 * graph_weight * L", "graph_weight * L", 1.5),
+    ],
+    "harmonic_scores": [
+        ("-L[pool] @ Y", "L[pool] @ Y", 2.5),
+        ("~Y.any(axis=1)", "np.arange(len(Y)) >= Y.sum()", 3),
+        ("return F", "return F[pool]", 1.5),
+    ],
+    "graph_experiment": [
+        (".fit(X, partial)", ".fit(X, y)", 2.5),
+        ("y.max() + 1", "y.max()", 1),
+        ("[pool]", "", 2.5),
+    ],
+}
+PASTED = {
+    "neighbor_weights": """
+        from sslbook.graph import knn_graph
+        return knn_graph(X, k, sigma).toarray()
+    """,
+    "graph_laplacian": """
+        from sslbook.graph import laplacian
+        return laplacian(A)
+    """,
+    "graph_penalty": "return 9.9, np.array([-0.6, -4.8, 4.2, 1.2])",
+    "graph_experiment": "return 191 / 230, 222 / 230",
+}
 LIBRARY = {
     "neighbor_weights": "return sslbook.graph.knn_graph(X, k, sigma).toarray()",
     "graph_laplacian": "return sslbook.graph.laplacian(A)",
