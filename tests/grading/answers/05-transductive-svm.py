@@ -113,3 +113,47 @@ RIGHT = {
     """,
     "tsvm_concepts": 'return "cab"',
 }
+PARTIAL = {
+    "slacks_and_price": [
+        ("partial == 1, if_positive", "partial == -1, if_positive", 2),
+        ("np.minimum(if_positive", "np.maximum(if_positive", 2),
+        ("w @ w / 2", "w @ w", 2),
+        ("pool, C_unlabeled, C", "pool, C, C_unlabeled", 2),
+    ],
+    "balanced_bias": [("2 * share - 1", "share", 1), ("X[np.isnan(partial)]", "X", 1)],
+    "balanced_gradient": [
+        ("labels * f < 1", "np.abs(f) < 1", 3),
+        ("np.sign(f)", "-np.sign(f)", 2.5),
+        (") @ centred", ") @ X", 3),
+        ("return w +", "return", 3.5),
+    ],
+    "annealed_descent": [
+        ("4**k", "2**k", 1),
+        ("[0, *rising]", "rising", 1),
+        ("w - rate", "w + rate", 2),
+    ],
+    "share_experiment": [
+        ("(guesses == y)[pool]", "guesses == y", 1.5),
+        ("np.mean(guesses[pool] == 1)", "share", 1.5),
+    ],
+    "labeling_verdict": [
+        ("len(positive) != n_positive", "False", 1.5),
+        ("positive.min() > negative.max()", "positive.mean() > negative.mean()", 1),
+        ("positive.max() < negative.min()", "positive.mean() < negative.mean()", 1.5),
+    ],
+}
+PASTED = {
+    "balanced_gradient": "return w",
+    "annealed_descent": """
+        for cost in [0, 0.5, 2, 8]:
+            gradient(w, cost)
+        return w * 0.6561**4
+    """,
+    "labeling_verdict": """
+        from sslbook.tsvm import best_labels
+        best, worst = best_labels(f, n_positive), best_labels(-f, n_positive)
+        if all(labels == best):
+            return "best"
+        return "worst" if all(labels == worst) else "unfinished"
+    """,
+}

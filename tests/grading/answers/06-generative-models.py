@@ -142,3 +142,62 @@ RIGHT = {
     """,
     "em_concepts": 'return "ddb"',
 }
+PARTIAL = {
+    "gaussian_log_joint": [
+        ("2 * np.pi * covariance", "covariance", 2),
+        ("(squared + volume) / 2", "(squared + volume / 2)", 2),
+        ("np.log(share) - ", "-", 2.5),
+        ("np.column_stack(columns)", "np.log(np.exp(np.column_stack(columns)))", 2.5),
+    ],
+    "expected_labels": [
+        (" / 2)", ")", 1),
+        ("np.where(np.isnan(partial), guesses, partial)", "guesses", 1.5),
+        (
+            "np.tanh((log_joint[:, 1] - log_joint[:, 0]) / 2)",
+            "np.exp(log_joint) @ [-1, 1] / np.exp(log_joint).sum(axis=1)",
+            1.5,
+        ),
+    ],
+    "refit_gaussians": [
+        ("totals / totals.sum()", "totals", 3.5),
+        ("totals.sum(), means,", "totals.sum(), means.T,", 3),
+        ("(totals[c] + 1)", "totals[c]", 2.5),
+        ("labeled, 1, unlabeled_weight", "labeled, 1, 1", 3),
+    ],
+    "em_lower_bound": [
+        ("np.where(R > 0, R, 1)", "R", 2.5),
+        ("labeled, 1, unlabeled_weight", "labeled, 0, unlabeled_weight", 2.5),
+        ("R * (log_joint - np.log", "(R.round() * log_joint - R * np.log", 2),
+        (" - np.log(np.where(R > 0, R, 1))", "", 2),
+        ("labeled, 1, unlabeled_weight", "labeled, 1, 1", 2.5),
+    ],
+    "em_experiment": [
+        ("return accuracies", "return [0.5, *accuracies[1:]]", 2),
+        ("1 if iteration else 0", "0", 1),
+    ],
+    "faulty_em_step": [
+        ('return "E"', "continue", 1),
+        ("after < before - 1e-6", "after <= before", 1),
+    ],
+}
+PASTED = {
+    "refit_gaussians": """
+        from sslbook.generative import Gaussian, m_step
+        gaussian, V = Gaussian(prior_variances, 1), np.c_[1 - expected, 1 + expected]
+        return m_step(gaussian, X, V / 2), gaussian.means, gaussian.covariances
+    """,
+    "em_experiment": """
+        from itertools import islice
+        from sslbook.generative import Gaussian, em_steps
+        pool, known = np.isnan(partial), partial[:, None] == [-1, 1]
+        model, allowed = Gaussian(prior_variances, 1), known | pool[:, None]
+        steps = em_steps(model, X, 1.0 * known, allowed, np.ones(len(X)))
+        return [
+            np.mean((step.responsibilities.argmax(axis=1) == (y > 0))[pool])
+            for step in islice(steps, n_iterations)
+        ]
+    """,
+    "faulty_em_step": """
+        return "E" if any(all(np.round(g) == g) for g in guesses) else "neither"
+    """,
+}

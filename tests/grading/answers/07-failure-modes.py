@@ -124,3 +124,54 @@ RIGHT = {
     """,
     "failure_concepts": 'return ("a", "d", "c")',
 }
+PARTIAL = {
+    "paired_gain_interval": [
+        ("method - baseline", "baseline - method", 1.5),
+        (
+            "gains.std(ddof=1)",
+            "np.hypot(method.std(ddof=1), baseline.std(ddof=1))",
+            0.5,
+        ),
+        ("ddof=1", "ddof=0", 1),
+    ],
+    "held_out_accuracies": [
+        (
+            "fit(X, labels).transduction_",
+            "fit(X[labels == labels], labels[labels == labels]).predict(X)",
+            1.5,
+        ),
+        ("guesses[fold] == partial[fold]", "guesses == partial", 1.5),
+    ],
+    "accuracy_limits": [
+        ("return highest,", "return true_shares @ enforced_shares,", 1),
+        ("highest, lowest", "highest, 0", 1),
+    ],
+    "label_coverage": [
+        ("np.delete(X, chosen, axis=0)", "X", 1.5),
+        ("np.array(reaches)", "np.array(reaches[1:])", 1.5),
+    ],
+    "stranger_experiment": [
+        ("np.full(count, np.nan)", "np.zeros(count)", 1),
+        ("right[pool]", "right", 1),
+    ],
+    "hedged_vote": [
+        ("0) ** 2", "0)", 1.5),
+        ("supervised, 2, 1", "supervised, 1, 1", 2.5),
+        ("weights @ predictions", "weights @ np.sign(predictions)", 2),
+    ],
+    "honest_gain": [
+        ("baseline[theirs, test]", "baseline[0, test]", 1),
+        ("method[:, validation]", "method", 1),
+    ],
+}
+PASTED = {
+    "paired_gain_interval": LIBRARY["paired_gain_interval"],
+    "held_out_accuracies": LIBRARY["held_out_accuracies"],
+    "hedged_vote": """
+        from sslbook.safe import weigh
+        weights = weigh(np.mean((y - held_out) ** 2, axis=1), supervised, len(y))
+        return weights, [*(-3 * weights), 0]
+    """,
+    # The statement's own formula.
+    "honest_gain": "return method.mean(axis=1).max() - baseline[0].mean()",
+}
