@@ -104,3 +104,25 @@ RIGHT = {
     """,
     "clustering_concepts": 'return "dab"',
 }
+PARTIAL = {
+    "cop_assignment": [
+        ("squared[members].sum(axis=0)", "squared[row].copy()", 2.5),
+        ("in range(len(group))", "in np.argsort(group)", 2.5),
+        ("return None", "pass", 3),
+    ],
+    "cop_kmeans": [
+        ("range(n_rounds)", "range(n_rounds + 1)", 1),
+        ("range(n_rounds)", "range(1)", 2),
+        ("in np.unique(labels)", "in range(len(centers))", 2.5),
+        ("return None", "break", 2.5),
+    ],
+    "obedience_prices": [
+        ("extra[together].min()", "extra[together].min() / 2", 1.5),
+        ("extra[~together].min()", "extra[~together].min() / 2", 1.5),
+    ],
+    "broken_shares": [
+        ("len(y), 1", "len(y), 0", 1.5),
+        ("together[~must]", "together & ~must", 1.5),
+    ],
+}
+PASTED = {}

@@ -84,3 +84,50 @@ RIGHT = {
     """,
     "deep_concepts": 'return "ccd"',
 }
+PARTIAL = {
+    "safe_softmax": [
+        ("Z - Z.max(axis=1, keepdims=True)", "Z", 1),
+        ("Z.max(axis=1, keepdims=True)", "Z.max()", 1),
+        (
+            "Z - Z.max(axis=1, keepdims=True)",
+            "(Z - Z.max(axis=1, keepdims=True)) * (Z.max() > 700)",
+            1,
+        ),
+    ],
+    "consistency_slopes": [
+        ("** 2) / len(Z)", "** 2)", 2),
+        ("2 * (P - targets)", "(P - targets)", 2),
+        ("len(Z), slopes", "len(Z), in_P", 1),
+    ],
+    "mean_teacher_step": [
+        (" / len(X)", "", 2.5),
+        ("weak @ teacher", "weak @ student", 2.5),
+        ("(moved - teacher)", "(student - teacher)", 3),
+    ],
+    "slide_images": [
+        ("side + down[i]", "side - down[i]", 1),
+        (
+            "framed[:, side:-side, side:-side].reshape(X.shape)",
+            "framed.reshape(-1, 3, side, 3, side).sum((1, 3)).reshape(X.shape)",
+            1,
+        ),
+    ],
+    "consistency_experiment": [
+        ("unlabeled_weight=0, **shared", "unlabeled_weight=0, n_steps=n_steps", 2),
+        ('"mean-teacher", ', "", 2),
+        ("(model.predict(X) != y)[pool]", "model.predict(X) != y", 2),
+        ("!= y", "== y", 2),
+    ],
+    "stray_shares": [
+        ("np.fill_diagonal(squared, np.inf)", "pass", 2),
+        ("/ np.bincount(y)", "/ len(y)", 1),
+    ],
+}
+PASTED = {
+    "safe_softmax": LIBRARY["safe_softmax"],
+    "consistency_experiment": """
+        model = ConsistencyNetwork(augmentation=augmentation, n_steps=n_steps)
+        wrong = model.fit(X, partial).predict(X) != y
+        return [wrong[np.isnan(partial)].mean()] * 2
+    """,
+}

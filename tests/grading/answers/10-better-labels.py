@@ -95,3 +95,32 @@ RIGHT = {
     """,
     "labeling_concepts": 'return "dbc"',
 }
+PARTIAL = {
+    "entropy_queries": [
+        ("-entropy[pool]", "P.max(axis=1)[pool]", 0.5),
+        ("np.where(P > 0, P, 1)", "P", 1.5),
+        ("return pool[", "return np.arange(len(P))[", 1.5),
+    ],
+    "targeted_queries": [
+        ("+ noise", "+ noise**2", 1.5),
+        ("cov - np.outer(cov[j], cov[j]) / spread[j]", "cov", 1.5),
+        ("gains[chosen] = -1", "pass", 3),
+    ],
+    "query_experiment": [
+        ("[model.score(X_test, y_test)]", "[]", 2.5),
+        ("~np.isnan(labels)", "~np.isnan(partial)", 1),
+        ("partial.copy()", "partial", 2.5),
+    ],
+    "crowd_posterior": [
+        ("(n_classes - 1)", "1", 1.5),
+        ("np.log(shares) + ", "", 2.5),
+        ("    n_classes =", "    answers = np.nan_to_num(answers)\n    n_classes =", 2),
+        (" - scores.max(axis=1, keepdims=True)", "", 2.5),
+    ],
+    "learn_skills": [
+        ("named.sum(axis=(0, 2))", "len(R)", 1.5),
+        ("R.mean(axis=0)", "np.ones(R.shape[1]) / R.shape[1]", 2),
+        ("range(n_steps)", "range(1)", 2.5),
+    ],
+}
+PASTED = {}

@@ -93,3 +93,44 @@ RIGHT = {
     """,
     "own_data_concepts": 'return "dcb"',
 }
+PARTIAL = {
+    "read_orchard": [
+        ('table.dropna(how="all")', "table", 2.5),
+        ('dtype={"tree": str}, ', "", 2.5),
+        ('"keep_default_na": False', '"keep_default_na": True', 2),
+        (', "thousands": "."', "", 2),
+    ],
+    "scale_like_old": [
+        ("filled.std(axis=0)", "filled.std(axis=0, ddof=1)", 1.5),
+        ("np.nanmedian", "np.nanmean", 2),
+        ("> 0", ">= 0", 2.5),
+    ],
+    "weigh_words": [
+        (">= 2", "> 2", 2),
+        ("rarity = 1 + ", "rarity = ", 1.5),
+        ("np.where(lengths > 0, lengths, 1)", "lengths", 2.5),
+    ],
+    "cheapest_plan": [
+        ("1 - asking / penalty", "asking / penalty", 1.5),
+        (".sum()", ".mean()", 1),
+        ("fee + slip * penalty", "fee", 2.5),
+    ],
+    "plan_experiment": [
+        ("P[pool]", "P", 2),
+        ("losses, fee)", "losses, fee + losses)", 2),
+        ("losses[pool]", "losses", 2),
+    ],
+    "attach_guesses": [
+        (", index=table.index", "", 1),
+        ("predicted=predicted", "predicted=predicted, **{label: predicted}", 1),
+    ],
+}
+PASTED = {
+    "weigh_words": """
+        from sklearn.feature_extraction.text import TfidfVectorizer
+        words = [f"word{m:02}" for m in range(counts.shape[1])]
+        texts = [" ".join(np.repeat(words, row)) for row in counts]
+        vectorizer = TfidfVectorizer(sublinear_tf=True, min_df=2)
+        return vectorizer.fit_transform(texts).toarray()
+    """,
+}
