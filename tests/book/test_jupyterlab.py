@@ -1,4 +1,4 @@
-"""A chapter in a real JupyterLab, set up as on Binder and under ``make lab``."""
+"""The notebooks in a real JupyterLab, set up as on Binder and under ``make lab``."""
 
 import json
 import os
@@ -28,16 +28,17 @@ expect.set_options(timeout=PATIENCE)
 
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
-    """The address and token of a server on a copy of the chapters."""
+    """The address and token of a server on a copy of the notebooks."""
     home = tmp_path_factory.mktemp("lab")
-    shutil.copytree(ROOT / "chapters", home / "chapters")
+    for folder in ("chapters", "exercises"):
+        shutil.copytree(ROOT / folder, home / "book" / folder)
     folders = ["JUPYTER_CONFIG", "JUPYTER_DATA", "JUPYTER_RUNTIME"]
     variables = {f"{name}_DIR": str(home / name) for name in folders}
     variables |= {"JUPYTER_TOKEN": secrets.token_hex(), "IPYTHONDIR": str(home / "ipy")}
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
     command += ["--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
     command += ["--LabApp.extension_manager=readonly"]
-    command += [f"--LabApp.app_settings_dir={ROOT / '.binder'}", home / "chapters"]
+    command += [f"--LabApp.app_settings_dir={ROOT / '.binder'}", home / "book"]
     with subprocess.Popen(command, env=os.environ | variables) as process:
         try:
             while not list(home.glob("JUPYTER_RUNTIME/jpserver-*-open.html")):
@@ -64,12 +65,36 @@ def open_in_lab(browser, server):
 
 
 def test_a_text_page_opens_rendered(open_in_lab):
-    expect(open_in_lab("notation.md").locator(".jp-MarkdownViewer h1")).to_be_visible()
+    page = open_in_lab("chapters/notation.md")
+    expect(page.locator(".jp-MarkdownViewer h1")).to_be_visible()
+
+
+def test_an_assignment_has_none_of_nbgraders_buttons(open_in_lab):
+    page = open_in_lab("exercises/03-self-training.ipynb")
+    page.wait_for_function(READY)
+    expect(page.locator(".jp-NotebookPanel-toolbar")).to_contain_text("Markdown")
+    commands = page.evaluate("jupyterapp.commands.listCommands()")
+    assert {
+        "buttons": page.locator(".jp-Toolbar").get_by_text("Validate").count(),
+        "menus": page.get_by_role("menuitem", name="Nbgrader").count(),
+        "commands": [name for name in commands if name.startswith("nbgrader:")],
+    } == {"buttons": 0, "menus": 0, "commands": ["nbgrader:open-create-assignment"]}
+
+
+def test_a_master_keeps_the_panel_that_sets_its_points(open_in_lab):
+    name = "exercises/source/03-self-training.ipynb"
+    cells = json.loads((ROOT / name).read_bytes())["cells"]
+    about = [cell["metadata"].get("nbgrader", {}) for cell in cells]
+    page = open_in_lab(name)
+    page.wait_for_function(READY)
+    page.get_by_title("nbgrader Create Assignment").click()
+    total = page.locator(".nbgrader-TotalPointsInput")
+    expect(total).to_have_value(f"{sum(each.get('points', 0) for each in about):g}")
 
 
 def test_a_chapter_runs_and_its_widgets_are_live(open_in_lab):
     chapter = next(path for path in CHAPTERS if "play=True" in path.read_text("utf-8"))
-    page = open_in_lab(chapter.name)
+    page = open_in_lab(f"chapters/{chapter.name}")
     page.wait_for_function(READY)
     assert page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
     check_numbers(page)
