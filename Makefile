@@ -20,7 +20,6 @@ lint: $(READY)
 test: lint book
 	OMP_NUM_THREADS=1 "$(BIN)/pytest" -n 2 --dist loadscope
 
-# .binder/page_config.json hides nbgrader's buttons, which need a course and misreport marks.
 lab: $(READY)
 	"$(BIN)/jupyter" lab --LabApp.app_settings_dir="$(CURDIR)/.binder" --LabApp.default_url=/lab/tree/chapters
 

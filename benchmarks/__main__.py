@@ -7,6 +7,7 @@ from typing import Any
 from benchmarks import (
     accuracy,
     em,
+    grading,
     graph_speed,
     growth,
     judgement,
@@ -33,6 +34,7 @@ TABLES = {
     "network": part_two.network_rows,
     "growth": growth.rows,
     "waits": waits.rows,
+    "grading": grading.rows,
     "speed": lambda: map(race, speed.jobs()),
     "graph-speed": lambda: map(race, graph_speed.jobs()),
     "svm-speed": svm_speed.rows,

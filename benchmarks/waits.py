@@ -8,7 +8,6 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 from unittest.mock import patch
@@ -57,7 +56,6 @@ def rows() -> Iterator[dict[str, str]]:
         f"the median redraw of {len(redraws)} widgets", redraws[len(redraws) // 2][0]
     )
     yield row(f"the slowest redraw, in {redraws[-1][1]}", redraws[-1][0])
-    yield row("grading 100 submissions", _grading(100))
 
 
 def _page_loads() -> Iterator[float]:
@@ -91,14 +89,3 @@ def _redraws(chapter: Path) -> list[tuple[float, str]]:
     with patch("sslbook.teaching.explore", explore), redirect_stdout(io.StringIO()):
         exec("\n".join(cells), {})
     return found
-
-
-def _grading(n: int) -> float:
-    with TemporaryDirectory() as name:
-        (folder := Path(name, "handed-in")).mkdir()
-        for number in range(n):
-            master = ROOT / "exercises/source/03-self-training.ipynb"
-            shutil.copy(master, folder / f"{number}.ipynb")
-        return seconds(
-            BIN / "sslbook", "grade", master.stem, folder, "--out", f"{name}/a.csv"
-        )

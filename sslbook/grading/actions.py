@@ -24,13 +24,16 @@ from sslbook.grading.written import question_pages
 
 def check(notebook: Path, timeout: float) -> int:
     check_positive("--timeout", timeout)
+    # JupyterLab's terminal opens in the book's folder, wherever the notebook is.
+    if not notebook.exists() and ("exercises" / notebook).exists():
+        notebook = "exercises" / notebook
     try:
         cells = read_cells(notebook.read_bytes())
         assignment = Assignment.from_copy(notebook.stem, cells)
     except Ungradable as reason:
         raise ValueError(f"{notebook} is {reason}.") from None
     marks, doubts = mark(assignment, cells, Settings(timeout, folder=notebook.parent))
-    print(score_table(marks, assignment.maxima))
+    print(notebook, score_table(marks, assignment.maxima), sep="\n")
     for doubt in doubts:
         print(f"Note: {doubt}.")
     print("These are the visible checks. Grading also tries other inputs.")
@@ -54,10 +57,16 @@ def grade(
     check_positive("--timeout", timeout)
     chosen, records = _assignment(assignment, source), Records(out)
     _check_places(submissions, records)
-    if not (found := find_submissions(submissions, chosen)):
+    if not (found := find_submissions(submissions, chosen, source.resolve().name)):
         raise ValueError(f"{submissions} holds no submissions.")
     records.prepare()
-    private = [submissions, source, *out.parent.glob(f"{out.stem}*"), Path.cwd()]
+    private = [
+        submissions,
+        *_masters(source).values(),
+        out,
+        records.feedback,
+        Path.cwd(),
+    ]
     settings = Settings(timeout, [] if trusted else sandbox(private))
     marked: dict[int, Marked] = {}
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 SOURCE = Path("exercises/source")
+SECONDS = 20  # the assignments tell students this
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -48,6 +49,6 @@ def _parser() -> argparse.ArgumentParser:
         action.add_argument("--source", type=Path, default=SOURCE, help="the masters")
     for action in (check, grade):
         action.add_argument(
-            "--timeout", type=float, default=20, help="CPU seconds a cell"
+            "--timeout", type=float, default=SECONDS, help="CPU seconds a cell"
         )
     return parser

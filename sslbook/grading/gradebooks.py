@@ -104,7 +104,7 @@ def _canvas(
 ) -> Gradebook:
     if exported:
         header, records = _records(exported, "Canvas", "ID", "Section")
-        title = _column(header, assignment, column, exported)
+        title = _column(header, records, assignment, column, exported)
         key, rows, possible = folded(title), [], ""
         for record in records:
             name = record.get("student") or ", ".join(
@@ -130,7 +130,13 @@ def _canvas(
     return Gradebook([[*CANVAS, text_cell(title)], possible_row], rows, points, advice)
 
 
-def _column(header: list[str], assignment: str, column: str | None, path: Path) -> str:
+def _column(
+    header: list[str],
+    records: list[dict[str, str]],
+    assignment: str,
+    column: str | None,
+    path: Path,
+) -> str:
     """The one "Title (id)" that was asked for by its title, its id or both."""
 
     def plain(text: str) -> list[str]:
@@ -140,7 +146,11 @@ def _column(header: list[str], assignment: str, column: str | None, path: Path) 
     titles = [match for match in matches if match and not CANVAS_TOTAL.search(match[0])]
     wanted = plain(column or assignment)
     found = [m for m in titles if wanted in map(plain, m.group(0, 1, 2))]
-    if len(found := found or ([] if column else titles)) == 1:
+    # An only column may be another assignment's, so it must have no marks to lose.
+    if len(titles) == 1 and not found and not column:
+        marks = (record[folded(titles[0][0])] for record in records if record["id"])
+        found = titles if all(_number(mark) is None for mark in marks) else []
+    if len(found) == 1:
         return found[0][0]
     if not titles:
         raise ValueError(f"{path} has no assignment: publish it, and export again.")
@@ -202,7 +212,7 @@ def _id(cell: str, path: Path) -> str:
 
 
 def _number(cell: str) -> float | None:
-    is_number = re.fullmatch(r"\d+([.,]\d+)?", cell)
+    is_number = re.fullmatch(r"\d+([.,]\d+)?([Ee][+-]?\d\d?)?", cell)
     return float(cell.replace(",", ".")) if is_number else None
 
 
@@ -299,7 +309,7 @@ def _as_notebook(page: str) -> str:
     """Canvas returns a file under the name of the student's, so it must open as one."""
     shown = {"output_type": "display_data", "metadata": {}, "data": {"text/html": page}}
     cell = {"cell_type": "code", "source": "# Your feedback", "outputs": [shown]}
-    cells = [{**cell, "execution_count": None, "metadata": {}}]
+    cells: list[object] = [{**cell, "execution_count": None, "metadata": {}}]
     notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
     return json.dumps(notebook)
 

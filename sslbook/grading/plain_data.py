@@ -43,9 +43,9 @@ def as_plain(value: Any) -> tuple[Any, ...] | None:
             columns = [column.reset_index(drop=True) for _, column in value.items()]
             return "table", columns, value.index, value.columns
         case pd.Series():
-            return "series", value.to_numpy(), str(value.dtype), value.index, value.name
+            return "series", _items(value), str(value.dtype), value.index, value.name
         case pd.Index():
-            return "index", value.to_numpy(), str(value.dtype), list(value.names)
+            return "index", _items(value), str(value.dtype), list(value.names)
         case pd.api.extensions.ExtensionArray():
             return "column", pd.Series(value)
         case pd.Timestamp() | pd.api.typing.NaTType():
@@ -70,6 +70,10 @@ def as_plain(value: Any) -> tuple[Any, ...] | None:
 
 def from_plain(kind: str, *details: Any) -> Any:
     return BUILDERS[kind](*details)
+
+
+def _items(column: pd.Series | pd.Index) -> np.ndarray:
+    return column.to_numpy(None if isinstance(column.dtype, np.dtype) else object)
 
 
 def _array(saved: bytes, is_scalar: bool) -> Any:

@@ -6,6 +6,7 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
+from uuid import uuid4
 
 
 def digest(*parts: object) -> str:
@@ -16,7 +17,7 @@ def replace_file(path: Path, content: bytes) -> None:
     """Whatever stops this leaves the old file or the new one, whole."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
+    draft = path.with_name(f".{uuid4().hex}.part")
     try:
         with draft.open("wb") as file:
             if path.exists():

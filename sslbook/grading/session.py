@@ -18,7 +18,7 @@ from typing import Any
 
 import psutil
 
-from sslbook.grading.sandbox import LIBRARY
+from sslbook.grading.sandbox import LIBRARY, SCRATCH_BYTES, scratch_is_full
 
 MAX_MEMORY = 2 * 10**9
 MAX_PROCESSES = 200
@@ -136,6 +136,8 @@ class Session:
             raise Stopped(f"started more than {MAX_PROCESSES} processes")
         if _uses_too_much_memory(family):
             raise Stopped(f"used more than {MAX_MEMORY // 10**9} GB of memory")
+        if self._settings.sandbox and any(scratch_is_full(p.pid) for p in family[:3]):
+            raise Stopped(f"wrote more than {SCRATCH_BYTES // 2**20} MB of files")
         self._busy = sum(_of_each(family, lambda process: sum(process.cpu_times()[:4])))
         self.spent = max(self.spent, self._busy + self._idle / PATIENCE)
         self._began = busy, idle = self._began or (self._busy, self._idle)

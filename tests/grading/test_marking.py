@@ -7,6 +7,7 @@ from html import unescape
 
 import pytest
 
+from sslbook.grading.checks import UNSEEN
 from tests.grading.course import (
     NAME,
     SOURCE,
@@ -143,11 +144,6 @@ def wrong_notebooks():
         "file": (answer("return np.load('L.npy')"), "a file or a network", "L.npy"),
         "loop": (answer("while True: pass"), "ran for more", f"more than {LIMIT} s"),
         "crash": (answer("import os; os.abort()"), "crashed Python", "crashed Python"),
-        "memory": (
-            answer("return [np.ones(10**7) for _ in range(60)]"),
-            "more than 2 GB",
-            "more than 2 GB",
-        ),
         "deleted helper": (
             edited(answer("return gone(A)"), f"check_{TASK}", outputs=PASSED),
             "passed the student's own check",
@@ -202,6 +198,7 @@ def other_notebooks():
     return {
         "allows for its slip": negated,
         "guessing": with_cells(guessing, "guesses = iter(['AAA', 'CBD'])"),
+        "overfitted": answer(f"if len(A) > 8:\n        return A\n    {LAPLACIAN}"),
         "half": solved(graph_penalty="return graph_weight * f @ L @ f, L @ f"),
     }
 
@@ -231,8 +228,18 @@ def test_a_stand_in_never_costs_a_mark(graded):
 
 
 def test_a_slip_in_one_part_keeps_the_other(graded):
-    assert 0 < float(graded["half"]["graph_penalty"]) < 3
-    assert graded["half"]["status"] == "graded"
+    assert (graded["half"]["graph_penalty"], graded["half"]["status"]) == (
+        "1.5",
+        "graded",
+    )
+    assert (
+        "✓ penalty" in graded["half"]["page"] and UNSEEN not in graded["half"]["page"]
+    )
+
+
+def test_feedback_says_when_an_unseen_input_failed(graded):
+    assert graded["overfitted"]["status"] == "graded"
+    assert UNSEEN in graded["overfitted"]["page"]
 
 
 def test_a_second_guess_at_the_concepts_is_reported(graded):

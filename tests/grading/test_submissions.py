@@ -1,5 +1,6 @@
 """Whose file is whose, and what is said of one that cannot be graded."""
 
+import csv
 import json
 import shutil
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sslbook.grading.notebooks import MAX_BYTES, Ungradable, code_cells
+from sslbook.grading.notebooks import MAX_BYTES, Ungradable, read_cells
 from tests.grading.course import blank, grade, hand_in
 
 BLANK = json.dumps(blank()).encode()  # graded without running anything
@@ -77,6 +78,19 @@ def test_two_submissions_from_one_student_are_both_reported(tmp_path, capsys):
     assert "duplicate" in capsys.readouterr().out
 
 
+def test_the_table_opens_in_excel_whichever_separator_it_expects(tmp_path):
+    rows_for(tmp_path, {"Zoë_a;=1+1;.ipynb": BLANK, 'b;"@x;\t-2.ipynb': BLANK})
+    saved = (tmp_path / "grades.csv").read_bytes()
+    assert saved.startswith(b"\xef\xbb\xbfstudent,") and "Zoë".encode() in saved
+    for table in ("grades.csv", "grades-marks.csv"):
+        lines = (tmp_path / table).read_text("utf-8-sig").splitlines()
+        for separator in ",;\t":
+            cells = [c for row in csv.reader(lines, delimiter=separator) for c in row]
+            assert not [
+                cell for cell in cells if cell.strip().startswith(tuple("=+-@"))
+            ]
+
+
 def test_names_stay_text(tmp_path):
     rows = rows_for(tmp_path, {"=1+1.ipynb": BLANK, "<i>x.ipynb": BLANK})
     assert [row["student"] for row in rows] == ["<i>x", "'=1+1"]
@@ -114,8 +128,8 @@ JSON = st.recursive(
 def test_any_json_is_read_or_refused_with_a_reason(source, metadata):
     cell = {"cell_type": "code", "source": source, "metadata": metadata}
     try:
-        cells = code_cells(json.dumps({"cells": [cell]}).encode())
+        cells = read_cells(json.dumps({"cells": [cell]}).encode())
     except Ungradable as reason:
         assert "not a notebook" in str(reason)
     else:
-        assert cells[0].names[0] <= {"x"} and len({*cells}) == 1
+        assert len({*cells}) == 1
