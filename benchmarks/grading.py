@@ -25,15 +25,19 @@ def rows() -> Iterator[dict[str, str]]:
         with TemporaryDirectory() as course, chdir(course):
             _hand_in(n_students)
             ours = ["sslbook", "grade", NAME, "submitted", "--source", "source/hw"]
-            row = {
+            yield {
                 "submissions": str(n_students),
                 "seconds": _seconds(*ours, "--out", "ours.csv"),
                 "again, unchanged": _seconds(*ours, "--out", "ours.csv"),
-                "nbgrader": _seconds("nbgrader", "autograde", "hw"),
+                "nbgrader": _nbgrader() if n_students <= 20 else "not run",
             }
-            _seconds("nbgrader", "export", "--to", "theirs.csv")
-            same = _scores("ours.csv", "student") == _scores("theirs.csv", "student_id")
-            yield row | {"same marks": "yes" if same else "no"}
+
+
+def _nbgrader() -> str:
+    seconds = _seconds("nbgrader", "autograde", "hw")
+    _seconds("nbgrader", "export", "--to", "theirs.csv")
+    same = _scores("ours.csv", "student") == _scores("theirs.csv", "student_id")
+    return f"{seconds}, {'the same' if same else 'other'} marks"
 
 
 def _hand_in(n_students: int) -> None:
