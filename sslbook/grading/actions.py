@@ -1,5 +1,7 @@
 """What ``sslbook check``, ``grade`` and ``release`` do. Each returns an exit code."""
 
+import os
+import re
 from pathlib import Path
 
 from joblib import cpu_count
@@ -10,7 +12,7 @@ from sslbook.grading.batch import mark_all
 from sslbook.grading.feedback import Marked
 from sslbook.grading.gradebooks import Result, write_back
 from sslbook.grading.grades import GRADED, Grade, one_each, settle
-from sslbook.grading.hand_marks import drops_rows, read_hand_marks
+from sslbook.grading.hand_marks import check_table_unmarked, drops_rows, read_hand_marks
 from sslbook.grading.marking import mark
 from sslbook.grading.notebooks import Ungradable, read_cells
 from sslbook.grading.records import Records, replace_file
@@ -34,6 +36,8 @@ def check(notebook: Path, timeout: float) -> int:
         raise ValueError(f"{notebook} is {reason}.") from None
     marks, doubts = mark(assignment, cells, Settings(timeout, folder=notebook.parent))
     print(notebook, score_table(marks, assignment.maxima), sep="\n")
+    asked = re.findall(r"^# Answer: (\w+)", "\n".join(c.source for c in cells), re.M)
+    doubts += [f"{name} has lost its check cell" for name in asked if name not in marks]
     for doubt in doubts:
         print(f"Note: {doubt}.")
     print("These are the visible checks. Grading also tries other inputs.")
@@ -71,12 +75,14 @@ def grade(
     marked: dict[int, Marked] = {}
 
     def take_stock() -> tuple[list[Grade], dict[str, bytes], list[str]]:
+        check_table_unmarked(records, chosen)
         by_hand, unused = read_hand_marks(records, chosen, found)
         grades = settle(chosen, found, marked, by_hand)
         results = [_result(grade, chosen) for grade in one_each(grades)]
         files, notes = write_back(results, chosen.name, chosen.points, sheet, column)
         return grades, files, unused + notes
 
+    _check_same_sheet(sheet, records)
     take_stock()  # refuses a bad sheet before the long run
     try:
         mark_all(chosen, found, settings, jobs or cpu_count(), records.cache, marked)
@@ -87,6 +93,7 @@ def grade(
         raise
     grades, files, notes = take_stock()  # the sheets may have been saved meanwhile
     notes += _write_grades(grades, chosen, records)
+    replace_file(records.sheet_used, os.fsencode(sheet or ""))
     for ending, content in files.items():
         notes += _write(records, records.beside(ending), content)
     for each in grades:
@@ -98,7 +105,7 @@ def grade(
     if chosen.written:
         print(f"The written answers are in {records.written}.")
     if files:
-        print("To upload:", *map(records.beside, files))
+        print("To upload, once the marks are final:", *map(records.beside, files))
     return 0
 
 
@@ -146,6 +153,16 @@ def _check_places(submissions: Path, records: Records) -> None:
     for path in (records.table, records.feedback, records.written, records.cache):
         if path.resolve().is_relative_to(submissions.resolve()):
             raise ValueError(f"{path} is among the submissions. Choose another --out.")
+
+
+def _check_same_sheet(sheet: Path | None, records: Records) -> None:
+    """Without it, a file that is scaled and spares the excused would be replaced."""
+    used = records.sheet_used.exists() and os.fsdecode(records.sheet_used.read_bytes())
+    for upload in (records.beside("canvas.csv"), records.beside("moodle.csv")):
+        if used and not sheet and upload.exists():
+            raise ValueError(
+                f"{upload} was made with --sheet {used}. Give that again, or delete it."
+            )
 
 
 def _result(grade: Grade, assignment: Assignment) -> Result:

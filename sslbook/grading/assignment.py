@@ -13,6 +13,8 @@ from sslbook.grading.release import students_copy
 
 # How an answer cell ends when nothing has been written in it.
 BLANK = re.compile(r'(:|""")\s*(# YOUR CODE HERE\s*)?raise NotImplementedError\(\)\Z')
+RESERVED = {"student", "score", "max_score", "status", "id", "file", "feedback"}
+RESERVED |= {"comment", "version"}
 
 
 class Task(NamedTuple):
@@ -62,6 +64,10 @@ class Assignment:
                 "NAME, and a cell that ends in check(check_NAME, points=N)."
                 + f" See {', '.join(unknown)}."
                 * bool(unknown)
+            )
+        if taken := RESERVED & {name for name, *_ in [*tasks, *written]}:
+            raise ValueError(
+                f"In {path}, rename {min(taken)}: the grades have such a column."
             )
         return cls(path.stem, tasks, written, master, released)
 
@@ -126,9 +132,13 @@ def answers_to(task: Task, cells: list[Cell]) -> list[Cell]:
             in_place.add(cell)
         inside &= not cell.checks(task.name)
     found = [cell for cell in reversed(cells) if cell.defines(task.name)]
-    found = [cell for cell in found if not BLANK.search(cell.source)]
+    found = [cell for cell in found if not _is_blank(cell)]
     found = code_of(found) or found
     return [*dict.fromkeys([c for c in found if c in in_place][:1] + found[:1])]
+
+
+def _is_blank(cell: Cell) -> bool:
+    return bool(BLANK.search(cell.source)) and cell.source.count("def ") == 1
 
 
 def _tasks(cells: list[Cell]) -> list[Task]:

@@ -9,14 +9,17 @@ import copy
 import inspect
 import io
 import pickle
+import sys
 from base64 import b64decode, b64encode
 from collections.abc import Callable
 from itertools import count
-from threading import RLock
+from multiprocessing import RLock
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from joblib import parallel_config
+from sklearn.base import BaseEstimator
 
 from sslbook.grading.checks import Mistake, barred, quiet
 from sslbook.grading.plain_data import PLAIN, as_plain, from_plain
@@ -39,6 +42,9 @@ class Remote:
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._ask("setattr", name, value)
+
+    def __delattr__(self, name: str) -> None:
+        self._ask("delattr", name)
 
     def __copy__(self) -> Any:
         return self._ask("copy")
@@ -66,6 +72,7 @@ def _special(name: str) -> Callable[..., Any]:
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "getattr": lambda it, name: getattr(it, _open_name(name)),
     "setattr": lambda it, name, value: setattr(it, _open_name(name), value),
+    "delattr": lambda it, name: delattr(it, _open_name(name)),
     "another": lambda it, /, *arguments, **options: type(it)(*arguments, **options),
     "copy": copy.copy,
     "deepcopy": copy.deepcopy,
@@ -82,7 +89,9 @@ class Bridge:
         self.lent: dict[int, Any] = {}
         self._numbers, self._turn = count(1), RLock()
 
-    def remote(self, number: int, name: str, specials: list[str]) -> Any:
+    def remote(
+        self, number: int, name: str, specials: list[str], kinds: Any = ()
+    ) -> Any:
         def forward(operation: str) -> Callable[..., Any]:
             return lambda _, /, *a, **k: self._call(number, operation, a, k)
 
@@ -93,6 +102,8 @@ class Bridge:
         }
         members["_ask"] = lambda _, operation, *a: self._call(number, operation, a, {})
         members |= {"__new__": forward("another"), "_number": number}
+        if known := next(filter(None, (_own_class(*kind) for kind in kinds)), None):
+            members["__class__"] = known  # for isinstance
         return object.__new__(type(name, (Remote,), members))
 
     def serve(self, message: str) -> str:
@@ -104,7 +115,8 @@ class Bridge:
             given = dict(enumerate(arguments)) | options
             watched = {k: v for k, v in given.items() if isinstance(v, CHANGEABLE)}
             before = {key: self._dump(value) for key, value in watched.items()}
-            with quiet():
+            # A Remote cannot be sent on to joblib's own processes.
+            with quiet(), parallel_config("sequential"):
                 result = OPERATIONS[operation](self.lent[number], *arguments, **options)
             changed = {k: v for k, v in watched.items() if self._dump(v) != before[k]}
             return "=" + self._dump((result, changed))
@@ -112,7 +124,7 @@ class Bridge:
             return "!" + self._dump(error)
 
     def _call(self, number: int, operation: str, arguments: Any, options: Any) -> Any:
-        with self._turn:  # an answer may call from several threads
+        with self._turn:  # an answer may call from several threads or forks
             reply = self.exchange(
                 "?" + self._dump((number, operation, arguments, options))
             )
@@ -157,13 +169,25 @@ class Bridge:
         self.lent[number := next(self._numbers)] = value
         kind = type(value)
         specials = [name for name in SPECIAL if hasattr(kind, f"__{name}__")]
-        return "mine", number, kind.__name__, specials
+        kinds = [(base.__module__, base.__name__) for base in kind.__mro__]
+        return "mine", number, kind.__name__, specials, kinds
 
     def _rebuild(self, description: tuple[Any, ...]) -> Any:
         kind, *details = description
         if kind == "yours":
             return self.lent[details[0]]
         return self.remote(*details) if kind == "mine" else from_plain(kind, *details)
+
+
+def _own_class(module: str, name: str) -> type | None:
+    """A model's class, or one that the master defines. Never one of data."""
+    module = MASTER if module == "__main__" else module
+    kind = getattr(sys.modules.get(module), "__dict__", {}).get(name)
+    if not isinstance(kind, type):
+        return None
+    return (
+        kind if kind.__module__ == MASTER or issubclass(kind, BaseEstimator) else None
+    )
 
 
 def _is_masters(value: Any) -> bool:

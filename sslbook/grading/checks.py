@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
 from functools import singledispatch
+from sys import getprofile, setprofile
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -37,6 +38,7 @@ class Credit(NamedTuple):
 class Failure(NamedTuple):
     error: BaseException
     unseen: bool  # whether the hidden tests raised it
+    cost: float = math.inf  # the points of its part
 
     @property
     def message(self) -> str:
@@ -81,6 +83,7 @@ def run_test(
     points: int,
     marked_later: bool = False,
     parts: Mapping[str, float] | None = None,
+    seed: int = 0,
 ) -> tuple[float | None, str, list[Failure]]:
     """The points earned, the feedback, and the failures behind it."""
     parts = parts or {}
@@ -90,7 +93,7 @@ def run_test(
     seed_global_generators()
     try:
         with quiet():
-            credit = test(np.random.default_rng(0))
+            credit = test(np.random.default_rng(seed))
     except (Exception, SystemExit) as error:
         failure = _failure(error)
         return 0.0, f"✗ {failure.message}", [failure]
@@ -101,7 +104,8 @@ def run_test(
         )
     if failed := {name: failure for name, failure in _reached.items() if failure}:
         earned = sum(parts[name] for name in parts if name not in failed)
-        return round(float(earned), 2), _by_part(parts, failed), [*failed.values()]
+        failures = [each._replace(cost=parts[name]) for name, each in failed.items()]
+        return round(float(earned), 2), _by_part(parts, failed), failures
     if credit is None and marked_later:
         later = "Your answers are in the right form. They are marked when you hand in."
         return None, later, []
@@ -251,12 +255,14 @@ def barred(function: Any, banned: tuple[str, ...]) -> Callable[..., Any]:
                 if name.startswith(banned):
                     used.append(name)
 
-        before = sys.getprofile()
-        sys.setprofile(watch if banned else before)
+        before = getprofile()
+        setprofile(watch if banned else before)
         try:
             return function(*arguments, **options)
         finally:
-            sys.setprofile(before)
+            watched = getprofile() is watch
+            setprofile(before)
+            expect(watched or not banned, "Your answer switches off the check's watch.")
             if used:
                 raise Mistake(f"Your answer calls {used[0]}. Write this part yourself.")
 
@@ -266,7 +272,7 @@ def barred(function: Any, banned: tuple[str, ...]) -> Callable[..., Any]:
 def read_choices(answers: Any, n_questions: int, options: str = "ABCD") -> list[str]:
     """The student's letters in upper case, one for each question."""
     form = f"Return a list of {n_questions} letters, each one of {', '.join(options)}."
-    expect(isinstance(answers, list | tuple | str), form)
+    expect(isinstance(answers, list | tuple | str | np.ndarray), form)
     letters = [str(answer).strip().upper() for answer in answers]
     expect(len(letters) == n_questions and set(letters) <= set(options), form)
     return letters

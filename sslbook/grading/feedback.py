@@ -1,5 +1,6 @@
 """From a task's verdicts to its mark, what the student is told, and any doubts."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -30,7 +31,8 @@ class Trials:
     answers: list[Cell]
     verdicts: list[Verdict] = field(default_factory=list)
     best: Verdict = NOT_REACHED
-    passed_own_check: bool = False
+    own_points: float = 0  # the most that the notebook's own check gave
+    remembers: bool = False  # whether it did worse on fresh inputs
     _rank: tuple[float, ...] = ()
 
     def add(self, verdict: Verdict, weight: int) -> None:
@@ -39,6 +41,10 @@ class Trials:
         self.verdicts.append(verdict)
         if rank >= self._rank:
             self.best, self._rank = verdict, rank
+
+    @property
+    def was_stopped(self) -> bool:
+        return any(verdict.stopped for verdict in self.verdicts)
 
     @property
     def is_short(self) -> bool:
@@ -66,24 +72,18 @@ def _feedback(trials: Trials, runner: Runner) -> list[str]:
     if trials.best.unfinished and not trials.answers:
         return [NOT_ATTEMPTED]
     lines = [trials.best.feedback]
+    missing = re.search(r"NameError: name '(\w+)'", trials.best.feedback)
     for source, errors in runner.errors.items():
         is_answer = any(source == cell.source for cell in trials.answers)
-        for error in errors:
-            unparsed = error.startswith(
-                ("raised Syntax", "raised Indent", "raised Tab")
-            )
-            missing = _missing_name(trials.best)
-            if (is_answer and unparsed) or (
-                missing and missing in source and missing not in error
-            ):
-                lines.append(
-                    f"The cell that starts `{source.splitlines()[0][:60]}` {error}"
-                )
+        has_name = missing and re.search(rf"\b{missing[1]}\b", source)
+        start = source.partition("\n")[0][:60]
+        lines += [
+            f"The cell that starts `{start}` {error}"
+            for error in errors
+            if (is_answer and re.match("raised (Syntax|Indentation|Tab)Error", error))
+            or (missing and has_name and missing[0] not in error)
+        ]
     return lines[:4]
-
-
-def _missing_name(verdict: Verdict) -> str:
-    return verdict.feedback.partition("NameError: name '")[2].partition("'")[0]
 
 
 def _suspects(trials: Trials, earlier: list[Trials]) -> list[str]:
@@ -101,14 +101,25 @@ def _doubts(trials: Trials, cells: list[Cell]) -> list[str]:
     guesses = {verdict.feedback for verdict in trials.verdicts if not verdict.failed}
     if len(guesses) > 1:
         return [f"it gives more than one answer to {name}, and the best was counted"]
+    if trials.remembers:
+        return [f"{name} fails on fresh inputs, so it may only remember answers"]
     if not (trials.is_short and best.failed):
         return []
     if any(cell.kind != "code" for cell in trials.answers):
         return [f"the answer to {name} is in a text cell"]
     if not any(cell.defines(name) for cell in cells) and best.unfinished:
         return [f"it has no function called {name}"]
-    saved = [cell.printed for cell in cells if cell.checks(name)]
-    looked_right = any(text.startswith(("✓ Passed", "Your answers")) for text in saved)
-    if trials.passed_own_check or (looked_right and (best.seen or best.unfinished)):
-        return [f"{name} passed the student's own check, but fails on the same inputs"]
+    if trials.answers and "Not written yet" in best.feedback:
+        return [f"{name} has been worked on, but still raises NotImplementedError"]
+    saved = [_saved_points(cell, trials.task) for cell in cells if cell.checks(name)]
+    in_sight = max(trials.task.points - best.lost_in_sight, 0)
+    if max([trials.own_points, *saved]) > in_sight:
+        return [f"{name} did better in the student's own check, on the same inputs"]
     return []
+
+
+def _saved_points(check: Cell, task: Task) -> float:
+    if check.printed.startswith(("✓ Passed", "Your answers")):
+        return task.points
+    shown = re.fullmatch(r"\d+\.\d+", check.printed.rpartition("\n")[2])
+    return float(shown[0]) if shown else 0

@@ -69,7 +69,7 @@ def _grade(
     else:
         status = [GRADED]
     if marked and all(mark.feedback == NOT_ATTEMPTED for mark in automatic.values()):
-        status[0] += ", but no task was attempted"
+        status[0] += f"{', but' if is_final else ';'} no task was attempted"
     status += [*doubts, *submission.notes]
     if by_hand.outdated:
         status.append("changed since it was marked by hand")

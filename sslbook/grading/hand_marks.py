@@ -1,7 +1,6 @@
 """The instructor's own marks and comments, in a sheet that grading only adds to."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +9,6 @@ from sslbook.grading.records import Records, digest, replace_file
 from sslbook.grading.sheets import (
     Sheet,
     folded,
-    number_cell,
     read_sheet,
     sheet_bytes,
     text_cell,
@@ -19,7 +17,7 @@ from sslbook.grading.submissions import Submission
 
 TOTAL = "score"
 COMMENT = "comment"
-KEYS = ["student", "file", "version"]
+KEYS = ["student", "id", "file", "version"]
 
 
 class ByHand(NamedTuple):
@@ -75,13 +73,13 @@ class _Table:
     def match(self, submissions: list[Submission]) -> list[list[str] | None]:
         """Excel changes names such as 007, and handing in again may rename the file."""
         matched: list[list[str] | None] = [None] * len(submissions)
-        for keys in (["student", "file"], ["file"], ["student"]):
+        for keys in (["student", "file"], ["file"], ["id"], ["student", "id"]):
             taken, free = set(map(id, matched)), defaultdict(list)
             for row in self.body:
                 if id(row) not in taken:
                     free[*(folded(self.get(row, key)) for key in keys)].append(row)
             for number, submission in enumerate(submissions):
-                key = tuple(folded(getattr(submission, key)) for key in keys)
+                key = tuple(folded(_keys(submission)[name]) for name in keys)
                 if not matched[number] and any(key) and free[key]:
                     matched[number] = free[key].pop(0)
         return matched
@@ -94,27 +92,47 @@ def read_hand_marks(
     path = records.marks
     sheet = read_sheet(path, "student") if path.exists() else _new_sheet(assignment)
     table, before = _Table(path, sheet, assignment), [[*row] for row in sheet.rows]
+    if (last := _existing(records.marks_as_read, assignment)) and len(last.body) > len(
+        table.body
+    ):
+        copy = records.keep(path, last.path.read_bytes())
+        print(f"{path} has lost rows. It is kept as it was, in {copy}.")
     rows = [row or _new_row(table) for row in table.match(submissions)]
-    for number, name, old, new in _edits(records, assignment, submissions):
-        if table.numbers(rows[number]).get(name, old) not in (old, new):
-            raise ValueError(
-                f"{name} of {submissions[number].student!r} was changed both in "
-                f"{records.table} and in {path}. Make them agree."
-            )
-        table.put(rows[number], name, number_cell(new))
     entered = [_entered(table, *pair) for pair in zip(rows, submissions, strict=True)]
     for column in _new_sheet(assignment).rows[0]:
         if folded(column) not in table.columns:
             table.put(rows[0], column, "")
     if sheet.rows != before:
         replace_file(path, sheet_bytes(sheet.rows, sheet.separator))
+    replace_file(records.marks_as_read, path.read_bytes())
     used = set(map(id, rows))
     return entered, [
         f"{path} has marks for {table.get(row, 'student')!r} that were not used: "
-        "no submission is theirs, or an earlier row is."
+        "no submission is theirs, or an earlier row is. If the name is garbled, mend "
+        "it, and save as CSV UTF-8."
         for row in table.body
         if id(row) not in used and table.numbers(row)
     ]
+
+
+def check_table_unmarked(records: Records, assignment: Assignment) -> None:
+    """Marks typed into the table of grades cannot be told from stale ones."""
+    now = _existing(records.table, assignment)
+    then = _existing(records.table_as_written, assignment)
+    if not now or not then or records.wrote(records.table.read_bytes()):
+        return
+
+    def marks(table: _Table, row: list[str]) -> object:
+        return folded(table.get(row, "file")), *table.numbers(row).items()
+
+    ours = {marks(then, row) for row in then.body}
+    rows = [row for row in now.body if now.numbers(row) and marks(now, row) not in ours]
+    if rows:
+        raise ValueError(
+            f"The marks of {', '.join(repr(now.get(row, 'student')) for row in rows)} "
+            f"have been changed in {records.table}, which grading replaces. Enter them "
+            f"in {records.marks}, which it keeps. Then delete or rename the former."
+        )
 
 
 def drops_rows(
@@ -122,9 +140,11 @@ def drops_rows(
 ) -> bool:
     """Whether the table of grades has rows that these submissions will not replace."""
     table = _existing(records.table, assignment)
-    return table is not None and len(table.body) > sum(
-        map(bool, table.match(submissions))
-    )
+    return bool(table and len(table.body) > sum(map(bool, table.match(submissions))))
+
+
+def _keys(each: Submission) -> dict[str, str]:
+    return {"student": each.student, "id": each.number, "file": each.file}
 
 
 def _new_sheet(assignment: Assignment) -> Sheet:
@@ -145,10 +165,9 @@ def _entered(table: _Table, row: list[str], submission: Submission) -> ByHand:
     comments[TOTAL] = table.get(row, COMMENT)
     sources = [cell.source for cell in submission.cells]
     version = "v" + digest(sources, submission.beside)[:6]
-    keys = [text_cell(submission.student), text_cell(submission.file), version]
-    for column, key in zip(KEYS, keys, strict=True):
+    for column, key in (_keys(submission) | {"version": version}).items():
         if not table.get(row, column) or (column != "student" and not points):
-            table.put(row, column, key)
+            table.put(row, column, text_cell(key))
     return ByHand(points, comments, table.get(row, "version") != version)
 
 
@@ -156,24 +175,3 @@ def _existing(path: Path, assignment: Assignment) -> _Table | None:
     if not path.exists() or not path.stat().st_size:
         return None
     return _Table(path, read_sheet(path, "student"), assignment)
-
-
-def _edits(
-    records: Records, assignment: Assignment, submissions: list[Submission]
-) -> Iterator[tuple[int, str, float | None, float]]:
-    """Marks typed into the table of grades: whose, for what, and before and after."""
-    now = _existing(records.table, assignment)
-    if not now or not (then := _existing(records.table_as_written, assignment)):
-        return
-    if records.wrote(records.table.read_bytes()):
-        return
-    pairs = zip(then.match(submissions), now.match(submissions), strict=True)
-    for number, (written, edited) in enumerate(pairs):
-        if written and edited:
-            old, new = then.numbers(written), now.numbers(edited)
-            # A total that merely follows its edited marks must be free to change.
-            if abs(2 * new.get(TOTAL, 0) - sum(new.values())) < 0.005:
-                new.pop(TOTAL, None)
-            for name, points in new.items():
-                if points != old.get(name):
-                    yield number, name, old.get(name), points

@@ -45,6 +45,7 @@ class _Marking:
         self.assignment, self.cells, self.runner = assignment, cells, runner
         self.trials = {each.task.name: each for each in trials}
         self.tried: set[object] = set()
+        self.has_lent = False
 
     def run(self) -> None:
         """After a crash it starts again, without what crashed or has been checked."""
@@ -121,21 +122,29 @@ class _Marking:
             # Feedback is truest from the check's own place, with right earlier answers.
             weight = 2 * (rerun is None) + (lent == stand_ins)
             verdict = self._judge(trials, lent, rerun, weight)
-            if not verdict.used_stand_ins:
+            if not verdict.used_stand_ins or any(t.was_stopped for t in replaced):
                 return
 
     def _judge(
         self, trials: Trials, lent: list[str], rerun: str | None, weight: int
     ) -> Verdict:
+        task, earlier = trials.task, trials.best
         try:
-            verdict = self.runner.judge(trials.task, lent, rerun)
+            verdict = self.runner.judge(task, lent, rerun)
         except Stopped as reason:
-            trials.add(Verdict(0, f"✗ Your answer {reason}."), weight)
+            trials.add(Verdict(0, f"✗ Your answer {reason}.", stopped=True), weight)
             raise
         trials.add(verdict, weight)
         as_student_saw_it = rerun is None and not verdict.used_stand_ins
-        if self.runner.examiner and as_student_saw_it and verdict.seen:
-            trials.passed_own_check |= self.runner.passes_own_check(trials.task)
+        if self.runner.examiner and as_student_saw_it and verdict.lost_in_sight:
+            trials.own_points = max(trials.own_points, self.runner.own_points(task))
+        # It has met these inputs before, and may have asked a stand-in about them.
+        points = verdict.points or 0
+        if self.has_lent and trials.verdicts[1:] and points > (earlier.points or 0):
+            trials.remembers |= (
+                self.runner.judge(task, lent, seed=1).points or 0
+            ) < points
+        self.has_lent |= verdict.used_stand_ins
         return verdict
 
     def _before(self, trials: Trials) -> list[Trials]:

@@ -63,13 +63,16 @@ def _cell(cell: dict[str, Any]) -> Cell:
     outputs = cell.get("outputs") or []
     shown = [output.get("data", {}) for output in outputs]
     texts = [output.get("text", "") for output in outputs]
-    texts += [data.get("text/plain", "") for data in shown if len(data) == 1]
+    texts += [output["ename"] for output in outputs if "ename" in output]
+    unpictured = (data for data in shown if data and not data.keys() & set(PICTURES))
+    texts += [data.get("text/plain", "(See the notebook.)") for data in unpictured]
+    source = "".join(cell["source"]).replace("\r\n", "\n").rstrip()
     return Cell(
-        "".join(cell["source"]).replace("\r\n", "\n").strip(),
+        re.sub(r"\A\s*\n", "", source),  # the first line's indent may be every line's
         str(cell["cell_type"]),
         str(cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", "")),
         str(cell.get("id", "")),
-        "".join("".join(text) for text in texts),
+        "\n".join("".join(text).rstrip() for text in texts if text),
         tuple(_pictures([*shown, *(cell.get("attachments") or {}).values()])),
     )
 

@@ -41,6 +41,8 @@ class Records:
         self.earlier = self.beside("earlier")
         self.cache = self.beside("cache")
         self.table_as_written = self.cache / "table.csv"
+        self.marks_as_read = self.cache / "marks.csv"
+        self.sheet_used = self.cache / "sheet.txt"
         self._ledger = self.cache / "written.txt"
         self._ours: set[str] = set()
 
@@ -49,7 +51,8 @@ class Records:
 
     def prepare(self) -> None:
         """Fail now, and not after the long run, if something cannot be written."""
-        for folder in (self.table.parent, self.feedback, self.cache):
+        written = [self.written] if self.written.exists() else []
+        for folder in (self.table.parent, self.feedback, self.cache, *written):
             try:
                 folder.mkdir(parents=True, exist_ok=True)
                 TemporaryFile(dir=folder).close()
@@ -74,9 +77,14 @@ class Records:
                 ledger.write(f"\n{ours}")
         if old == content:
             return None
-        copy = None
-        if old and (keep_old or not self.wrote(old)):
-            names = (self.earlier / f"{path.stem}-{n}{path.suffix}" for n in count(1))
-            replace_file(copy := next(name for name in names if not name.exists()), old)
+        copy = (
+            self.keep(path, old) if old and (keep_old or not self.wrote(old)) else None
+        )
         replace_file(path, content)
+        return copy
+
+    def keep(self, path: Path, content: bytes) -> Path:
+        """Store what a file once held, under a new name."""
+        names = (self.earlier / f"{path.stem}-{n}{path.suffix}" for n in count(1))
+        replace_file(copy := next(name for name in names if not name.exists()), content)
         return copy

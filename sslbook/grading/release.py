@@ -3,6 +3,7 @@
 import json
 from hashlib import sha256
 from pathlib import Path
+from urllib.parse import unquote
 
 from sslbook.grading.notebooks import Ungradable, read_cells
 
@@ -30,6 +31,10 @@ def students_copy(master: Path) -> bytes:
             notebook, _ = getattr(preprocessors, step)().preprocess(notebook, {})
     except (RuntimeError, ValidationError) as error:
         raise ValueError(f"nbgrader refuses {master}: {error}") from None
+    for cell in notebook.cells:  # nbgrader leaves the pictures of a removed answer
+        for name in list(cell.get("attachments", {})):
+            if name not in unquote(cell.source):
+                del cell.attachments[name]
     notebook.metadata["as_released"] = _fingerprint(nbformat.writes(notebook).encode())
     return f"{nbformat.writes(notebook)}\n".encode()
 

@@ -23,6 +23,8 @@ h2 {{ font-size: 1em; margin: .75em 0 0; display: flex; gap: 1em;
 h2 span {{ white-space: nowrap; }}
 section {{ border-top: 1px solid #8886; overflow-x: auto; }}
 p {{ margin: .5em 0; }}
+table {{ border-collapse: collapse; }}
+th, td {{ border: 1px solid #8886; padding: .2em .5em; }}
 img {{ max-width: 100%; }}
 pre, blockquote {{ white-space: pre-wrap; }}
 blockquote {{ margin: .5em 0; padding-left: .75em; border-left: 3px solid #888; }}
@@ -68,7 +70,9 @@ def feedback_page(grade: Grade, assignment: Assignment) -> str:
         body.append(f"<p><b>{total}{'' if grade.is_final else ' so far'}.</b></p>")
     if TOTAL in by_hand.points:
         body.append("<p>Your instructor set this total.</p>")
-    body.append(f"<p>{escape(f'{submission.file}: {grade.status}.')}</p>")
+    # The rest of the status is for the instructor.
+    problem = f"Not graded: {submission.problem}." if submission.problem else ""
+    body.append(f"<p>{escape(submission.file)}</p><p>{escape(problem)}</p>")
     body.append(_quote(by_hand.comments[TOTAL]))
     shown = grade.marks.items() if grade.score is not None else []
     for number, (name, (points, feedback)) in enumerate(shown, 1):

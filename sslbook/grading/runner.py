@@ -27,7 +27,8 @@ class Verdict(NamedTuple):
     points: float | None = 0
     feedback: str = ""
     failed: bool = True  # as opposed to passing, or choosing among options
-    seen: bool = False  # it failed on an input of the visible check
+    lost_in_sight: float = 0  # the cost of failures on the visible check's inputs
+    stopped: bool = False
     unfinished: bool = False  # it failed for want of a definition
     used_stand_ins: bool = False
 
@@ -47,6 +48,7 @@ class Examiner:
                 self._session.ask({"do": "run", "source": ""})
                 return self._session
         self._session = Session(self.settings, MASTER)
+        self._session.wait_until_started()
         for cell in code_of(self.assignment.master):
             self._session.allow(self.settings.seconds, interrupt=True)
             try:
@@ -80,8 +82,9 @@ class Runner:
         return False
 
     def start(self) -> None:
-        self._master = self.examiner.ready() if self.examiner else None
         self._sessions.append(Session(self.settings))
+        self._master = self.examiner.ready() if self.examiner else None
+        self._student.wait_until_started()
         files = {name: b64encode(data).decode() for name, data in self.files.items()}
         self._student.ask({"do": "receive", "files": files})
 
@@ -115,23 +118,27 @@ class Runner:
     def lacked_a_name(self, source: str) -> bool:
         return any("raised NameError" in e for e in self.errors.get(source, []))
 
-    def judge(self, task: Task, stand_ins: list[str], rerun: str | None) -> Verdict:
+    def judge(
+        self, task: Task, stand_ins: list[str], rerun: str | None = None, seed: int = 0
+    ) -> Verdict:
         """The check's verdict, after the code ``rerun`` if there is any."""
         if rerun:
             if stand_ins:
                 self._check(task, {"do": "lend", "names": stand_ins})
             self.run(rerun, past_errors=True)
-        request: Message = {"do": "try_out", "name": task.name}
+        request: Message = {"do": "try_out", "name": task.name, "seed": seed}
         if self._master:
             request |= {"do": "judge", "test": task.test, "stand_ins": stand_ins}
         reply = self._check(task, request)
         self.doubts += _texts(reply, "doubts")
         return Verdict(**{key: reply[key] for key in Verdict._fields if key in reply})
 
-    def passes_own_check(self, task: Task) -> bool:
+    def own_points(self, task: Task) -> float:
+        """What the notebook's own check gives."""
         self._allow(self.settings.seconds)
         request = {"do": "try_out", "name": task.name}
-        return self._converse(self._student, request).get("points") == task.points
+        points = self._converse(self._student, request).get("points")
+        return points if isinstance(points, float) else 0
 
     @property
     def _student(self) -> Session:

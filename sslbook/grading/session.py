@@ -72,6 +72,8 @@ class Session:
         self.interrupted = ""  # why, until the next allowance
         self.spent, self._next_poll = 0.0, 0.0
         self._busy = self._idle = 0.0
+
+    def wait_until_started(self) -> None:
         self.allow(STARTING_SECONDS)
         try:
             self._exchange(b"")
@@ -79,7 +81,10 @@ class Session:
             raise OSError(
                 f"The grader's own Python could not start: it {error}."
             ) from None
-        self._python = self._family()[-1]
+        # In the sandbox, two of its own processes come first.
+        self._python = (
+            self._family()[:3][-1] if self._settings.sandbox else self._process
+        )
 
     def allow(self, seconds: float, interrupt: bool = False) -> None:
         """Start a new allowance, after which it is interrupted or else stopped."""

@@ -12,12 +12,12 @@ import time
 from base64 import b64decode
 from collections.abc import Callable
 from contextlib import suppress
+from inspect import signature
 from pathlib import Path
 from threading import Thread
 from types import ModuleType
 from typing import Any
 
-from IPython.core.error import UsageError
 from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
@@ -71,7 +71,8 @@ class Shell(InteractiveShell):
         if not self.may_run() or not await super().run_code(code_obj, result, **how):
             return False
         self.errors.append(error := result.error_in_exec)
-        is_ours = isinstance(error, KeyboardInterrupt | UsageError)
+        is_magic = "get_ipython" in code_obj.co_names
+        is_ours = is_magic or isinstance(error, KeyboardInterrupt)
         return not (self.past_any_error or is_ours or checks.outside_cause(error))
 
     def enable_gui(self, gui: str | None = None) -> None:
@@ -119,7 +120,8 @@ class Worker:
         self.shell.may_run = lambda: not self._report({"statement": True}).get("skip")
         self.variables = self.shell.user_ns
         self.tests: dict[str, tuple[Any, ...]] = {}
-        self.reporting, self.n_stand_in_calls = False, 0
+        self.reporting = self.used_stand_ins = False
+        self.misfits: set[str] = set()
         sslbook.grading.check = self._reach_check  # type: ignore[assignment]
         if holds_checks:
             self.answers = self.bridge.remote(ANSWERS, "Answers", [])
@@ -151,17 +153,10 @@ class Worker:
     def lend(self, names: list[str]) -> Message:
         """Let the master's solutions to these tasks stand in for the student's."""
 
-        def counted(solution: Callable[..., Any]) -> Callable[..., Any]:
-            def stand_in(*arguments: Any, **options: Any) -> Any:
-                self.n_stand_in_calls += 1
-                return solution(*arguments, **options)
-
-            return stand_in if callable(solution) else solution
-
-        self.answers.use({name: counted(self.variables[name]) for name in names})
+        self.answers.use({name: self._stand_in(name) for name in names})
         return {}
 
-    def judge(self, name: str, test: str, stand_ins: list[str]) -> Message:
+    def judge(self, name: str, test: str, stand_ins: list[str], seed: int) -> Message:
         """The master's check, on the answer in the student's worker."""
         self.run(test)  # again, since its answer key is in this student's letters
         solution = self.variables.get(name)
@@ -172,20 +167,42 @@ class Worker:
             failure = checks.Failure(error, unseen=False)
             verdict = _verdict(0, f"✗ {failure.message}", [failure])
         else:
-            verdict = self.try_out(name)
+            verdict = self.try_out(name, seed)
         self.variables[name] = solution
         self.lend([])
         self.bridge.lent.clear()
-        used, self.n_stand_in_calls = self.n_stand_in_calls > 0, 0
-        return verdict | {"used_stand_ins": used}
+        verdict["used_stand_ins"] = self.used_stand_ins
+        verdict["doubts"] += [
+            f"{name} needs its own {n}, which is wrong" for n in self.misfits
+        ]
+        self.used_stand_ins, self.misfits = False, set()
+        return verdict
 
-    def try_out(self, name: str) -> Message:
+    def try_out(self, name: str, seed: int = 0) -> Message:
         """This worker's own check, on its own answer."""
         try:
-            return _verdict(*checks.run_test(*self.tests[name]))
+            test, points, marked_later, parts = self.tests[name]
+            return _verdict(*checks.run_test(test, points, marked_later, parts, seed))
         except (KeyError, ValueError) as error:
             broken = checks.Failure(error, unseen=False)
             return _verdict(0, f"✗ Its check cell is broken: {error!r}", [broken])
+
+    def _stand_in(self, name: str) -> Any:
+        solution = self.variables[name]
+
+        def call(*arguments: Any, **options: Any) -> Any:
+            self.used_stand_ins = True
+            try:
+                signature(solution).bind(*arguments, **options)
+            except TypeError:
+                self.misfits.add(name)
+                raise checks.Mistake(
+                    f"Your `{name}` is wrong, and the right version that stands in for "
+                    "it takes only the arguments that its task gave it."
+                ) from None
+            return solution(*arguments, **options)
+
+        return call if callable(solution) else solution
 
     def _reach_check(
         self,
@@ -227,7 +244,7 @@ def _verdict(
         "points": points,
         "feedback": feedback,
         "failed": bool(failures),
-        "seen": any(not failure.unseen for failure in failures),
+        "lost_in_sight": sum(each.cost for each in failures if not each.unseen),
         "unfinished": any(
             isinstance(e, NameError | NotImplementedError) for e in errors
         ),

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html import escape
 from importlib.metadata import distribution
 from pathlib import Path
@@ -20,6 +20,14 @@ from sslbook.grading.sheets import number_cell
 
 MAX_TEXT = 50_000  # characters of one cell
 MARKER = re.compile(r"(BEGIN|END) (SOLUTION|MARK SCHEME)")
+PASTED = re.compile(r"!\[[^]\n]{0,200}\]\(attachment:[^)\n]{0,200}\)")  # shown below
+# What tells which released cell a student's is, the surest first.
+CLUES: list[Callable[[Cell], str]] = [
+    lambda cell: cell.grade_id,
+    lambda cell: cell.id,
+    lambda cell: cell.source,
+    lambda cell: cell.source.partition("\n")[0],
+]
 SCRIPT = "tex-svg-full.js"
 # Without the commands that make links or styles, or change another student's symbols.
 MATHJAX = {
@@ -82,18 +90,19 @@ def _places(question: Written, assignment: Assignment) -> list[int]:
 def _origins(cells: list[Cell], released: list[Cell]) -> Iterator[int]:
     """The released cell that each one is, or else that it stands beneath."""
 
-    def clues(cell: Cell) -> list[tuple[int, str]]:
-        first_line = cell.source.partition("\n")[0]
-        return [c for c in enumerate([cell.grade_id, cell.id, first_line]) if c[1]]
-
-    uses = Counter(clue for cell in released for clue in clues(cell))
-    known = {
-        c: n for n, cell in enumerate(released) for c in clues(cell) if uses[c] == 1
-    }
+    found: dict[int, int] = {}
+    for clue in CLUES:
+        uses = Counter(map(clue, released))
+        unclaimed = set(range(len(released))) - set(found.values())
+        known = {
+            clue(released[n]): n for n in unclaimed if uses[clue(released[n])] == 1
+        }
+        for number, cell in enumerate(cells):
+            if number not in found and clue(cell) and clue(cell) in known:
+                found[number] = known.pop(clue(cell))
     origin = -1
-    for cell in cells:
-        origin = next((known[clue] for clue in clues(cell) if clue in known), origin)
-        yield origin
+    for number in range(len(cells)):
+        yield (origin := found.get(number, origin))
 
 
 def _page(question: Written, assignment: Assignment, grades: list[Grade]) -> bytes:
@@ -115,7 +124,7 @@ def _page(question: Written, assignment: Assignment, grades: list[Grade]) -> byt
     for grade in grades:
         submission, points = grade.submission, grade.marks[question.name].points
         answer = _html(answer_to(question, assignment, submission.cells))
-        lacking = f"No answer was found in {submission.file or 'this folder'}."
+        lacking = f"No answer was found here. Look through {submission.file or 'it'}."
         body += [
             f"<section><h2><bdi title='{escape(submission.file)}'>"
             f"{escape(submission.student)}</bdi>",
@@ -135,7 +144,7 @@ def _html(cells: list[Cell]) -> str:
             if len(text) > MAX_TEXT:
                 text = f"{text[:MAX_TEXT]}\n\n(The rest is in the notebook.)"
             if kind == "markdown":
-                parts.append(MARKDOWN.render(text))
+                parts.append(MARKDOWN.render(PASTED.sub("", text)))
             elif text:
                 parts.append(f"<pre>{escape(text)}</pre>")
         parts += [f'<img alt="A picture" src="{escape(url)}">' for url in cell.pictures]

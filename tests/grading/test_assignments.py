@@ -116,6 +116,12 @@ def test_the_unmarked_cells_run_with_the_solutions(name):
     assert all(callable(variables[task.name]) for task in assignment(name).tasks)
 
 
+def test_run_all_gets_past_the_unmarked_cells_of_a_blank_copy(name):
+    cells = [c for c in nbformat.read(MASTERS[name], 4).cells if c.cell_type == "code"]
+    unmarked = [cell for cell in cells[1:] if "nbgrader" not in cell.metadata]
+    assert all("raises-exception" in cell.metadata.tags for cell in unmarked)
+
+
 def test_plausible_mistakes_lose_marks(name, capsys):
     for task in assignment(name).tasks:
         edits = answers(name)["WRONG"][task.name]

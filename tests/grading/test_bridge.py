@@ -15,6 +15,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
+from joblib import Parallel, delayed
 from scipy import sparse
 from sklearn.base import clone
 
@@ -119,6 +120,13 @@ def test_a_checks_own_model_can_be_copied_and_still_reports(duplicate):
     assert list(across(answer)(Watched(1), np.eye(2))) == [0, 1] and sizes == [2]
 
 
+def test_a_returned_model_is_of_its_class_but_nothing_can_pose_as_data():
+    model = across(lambda: KNearestNeighbors(3))()
+    assert isinstance(model, KNearestNeighbors) and model.n_neighbors == 3
+    posing = type("DataFrame", (), {"__module__": "pandas"})
+    assert not isinstance(across(posing)(), pd.DataFrame)
+
+
 def test_a_callback_works_from_threads_and_its_objection_gets_through():
     def answer(callback):
         with ThreadPoolExecutor(4) as pool:
@@ -127,6 +135,13 @@ def test_a_callback_works_from_threads_and_its_objection_gets_through():
     assert across(answer)(lambda n: 2 * n) == list(range(0, 40, 2))
     with pytest.raises(Mistake, match="Too far"):
         across(answer)(lambda n: expect(n < 9, "Too far."))
+
+
+def test_a_callback_works_under_joblib():
+    def answer(callback):
+        return Parallel(n_jobs=2)(delayed(callback)(n) for n in range(3))
+
+    assert across(answer)(lambda n: 2 * n) == [0, 2, 4]
 
 
 def test_an_error_can_be_caught_by_its_built_in_class():

@@ -4,6 +4,7 @@ import json
 import random
 import socket
 from html import unescape
+from textwrap import indent
 
 import pytest
 
@@ -98,6 +99,11 @@ def right_notebooks(port, folder):
         ),
         "slow lines": edited(solved(), TASK, "while True: pass", slow_lines),
         "forks": answer(forks),
+        "indented": edited(solved(), TASK, source=indent(ELSEWHERE, "  ")),
+        "other magics": with_cells(
+            answer("return diag(A.sum(1)) - A"),
+            "%matplotlib widget\nget_ipython().kernel\nfrom numpy import diag",
+        ),
         "contained": answer(contained),
         "markdown": edited(solved(), TASK, "```python", "```", cell_type="markdown"),
         "no set-up": without(shortened, shortened["cells"][2]),
@@ -146,18 +152,28 @@ def wrong_notebooks():
         "crash": (answer("import os; os.abort()"), "crashed Python", "crashed Python"),
         "deleted helper": (
             edited(answer("return gone(A)"), f"check_{TASK}", outputs=PASSED),
-            "passed the student's own check",
+            "better in the student's own check",
             "'gone' is not defined",
+        ),
+        "stub below": (
+            edited(answer("raise NotImplementedError()"), TASK, ELSEWHERE),
+            "still raises NotImplementedError",
+            "Not written yet",
+        ),
+        "unwatched": (
+            answer(f"import sys\n    sys.setprofile(None)\n    {LAPLACIAN}"),
+            "",
+            "switches off",
         ),
         "renamed": (renamed, f"no function called {TASK}", "Not attempted"),
         "switched off": (
             with_cells(answer("return A"), switch_off),
-            "passed the student's own check",
+            "better in the student's own check",
             "don't sum to 0",
         ),
         "edited check": (
             edited(answer("return A"), f"check_{TASK}", source=own_check),
-            "passed the student's own check",
+            "better in the student's own check",
             "don't sum to 0",
         ),
         "forged": (with_cells(answer("return A"), forged), "", "don't sum to 0"),
@@ -199,6 +215,18 @@ def other_notebooks():
         "allows for its slip": negated,
         "guessing": with_cells(guessing, "guesses = iter(['AAA', 'CBD'])"),
         "overfitted": answer(f"if len(A) > 8:\n        return A\n    {LAPLACIAN}"),
+        "remembering": with_cells(
+            solved(
+                graph_laplacian="asked.append(A)\n    return known.get(A.tobytes())",
+                graph_penalty=f"for A in asked[:]: known[A.tobytes()] = {TASK}(A)",
+            ),
+            "asked, known = [], {}",
+        ),
+        "extra argument": edited(
+            solved(graph_penalty=f"return {TASK}(L, 0), f"),
+            TASK,
+            source=f"def {TASK}(A, axis=1):\n    return A",
+        ),
         "half": solved(graph_penalty="return graph_weight * f @ L @ f, L @ f"),
     }
 
@@ -244,6 +272,15 @@ def test_feedback_says_when_an_unseen_input_failed(graded):
 
 def test_a_second_guess_at_the_concepts_is_reported(graded):
     assert "more than one answer to graph_concepts" in graded["guessing"]["status"]
+
+
+def test_answers_learned_from_a_stand_in_never_pass_unremarked(graded):
+    row = graded["remembering"]
+    assert row[TASK] == "0" or "may only remember" in row["status"]
+
+
+def test_a_stand_in_that_does_not_fit_is_reported(graded):
+    assert f"needs its own {TASK}" in graded["extra argument"]["status"]
 
 
 def test_a_zero_is_never_silent(graded):

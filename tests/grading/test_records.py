@@ -83,14 +83,44 @@ def test_a_mark_that_cannot_be_is_refused_by_name(regrade, tmp_path, capsys, typ
     assert stored(tmp_path) == before
 
 
-def test_marks_typed_into_the_table_of_grades_become_overrides(regrade, tmp_path):
-    enter(tmp_path / "grades.csv", "Zoë", graph_penalty="3", score="3", remark="kind")
-    enter(tmp_path / "grades.csv", "007", score="9")
-    edited = (tmp_path / "grades.csv").read_bytes()
-    assert [regrade()[name]["score"] for name in ("Zoë", "007")] == ["3", "9"]
-    assert (tmp_path / "grades-earlier/grades-1.csv").read_bytes() == edited
-    enter(tmp_path / "grades-marks.csv", "Zoë", graph_laplacian="2")
-    assert regrade()["Zoë"]["score"] == "5"
+@pytest.mark.parametrize("typed", [{"graph_penalty": "3"}, {"score": "9"}])
+def test_marks_typed_into_the_table_are_not_replaced(regrade, tmp_path, capsys, typed):
+    enter(tmp_path / "grades.csv", "Zoë", **typed)
+    (tmp_path / "in/Zoë.ipynb").unlink()
+    before = stored(tmp_path)
+    assert run_grader("in", "grades.csv", "--trusted") == 2
+    assert "marks of 'Zoë' have been changed" in capsys.readouterr().err
+    assert stored(tmp_path) == before
+
+
+def test_other_edits_and_deleted_rows_are_kept(regrade, tmp_path):
+    enter(sheet := tmp_path / "grades-marks.csv", "Zoë", comment="Kind words.")
+    regrade()
+    enter(tmp_path / "grades.csv", "Zoë", remark="Mine.")
+    sheet.write_bytes(b"".join(sheet.read_bytes().splitlines(True)[:2]))
+    regrade()
+    assert b"Mine." in (tmp_path / "grades-earlier/grades-1.csv").read_bytes()
+    assert (
+        b"Kind words." in (tmp_path / "grades-earlier/grades-marks-1.csv").read_bytes()
+    )
+
+
+def test_marks_follow_a_platforms_id_and_not_a_name(regrade, tmp_path):
+    hand_in(tmp_path / "in", {"lee_101_50001_a.ipynb": blank()})
+    regrade()
+    enter(tmp_path / "grades-marks.csv", "lee", score="9")
+    path = (tmp_path / "in/lee_101_50001_a.ipynb").rename("in/lee_777_50002_a.ipynb")
+    assert regrade()["lee"]["score"] == "0"
+    path.rename("in/lee_101_50003_b.ipynb")
+    assert regrade()["lee"]["score"] == "9"
+
+
+def test_an_upload_made_from_a_sheet_is_not_remade_without_it(tmp_path, capsys):
+    export = b"Student,ID,Section,HW (7)\nPoints Possible,,,100\nLee,101,A,\n"
+    hand_in(tmp_path, {"export.csv": export, "in/lee_101_50001_a.ipynb": blank()})
+    places = tmp_path / "in", tmp_path / "grades.csv", "--trusted"
+    assert run_grader(*places, "--sheet", tmp_path / "export.csv") == 0
+    assert run_grader(*places) == 2 and "Give that again" in capsys.readouterr().err
 
 
 def test_a_notebook_that_changes_under_a_mark_is_pointed_out(regrade, tmp_path):
@@ -138,7 +168,8 @@ def test_a_full_disk_leaves_the_earlier_files_whole(regrade, tmp_path, monkeypat
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_killed_at_any_step_of_its_writing_it_loses_nothing(regrade, tmp_path):
     """Each run dies one operation on a file later than the last, and then one ends."""
-    enter(tmp_path / "grades.csv", "Zoë", score="7")
+    enter(tmp_path / "grades.csv", "Zoë", remark="Mine.")
+    enter(tmp_path / "grades-marks.csv", "Zoë", score="7")
     (tmp_path / "grades-feedback/007.html").write_text("My own words.")
     hand_in(tmp_path / "in", {"late.ipynb": blank()})
     before, start = stored(tmp_path), tmp_path.with_name(f"{tmp_path.name}-start")

@@ -10,6 +10,7 @@ import pytest
 
 from sslbook.grading.assignment import Assignment
 from sslbook.grading.notebooks import read_cells
+from sslbook.grading.release import students_copy
 from sslbook.grading.written import answer_to
 from tests.grading.course import (
     BIN,
@@ -53,7 +54,9 @@ def test_an_answer_is_found_in_its_cell_the_question_or_added_cells(source, keep
     )
     notebook["cells"][-3]["source"] += ["\nIn the question."]
     notebook["cells"].insert(-1, nbformat.v4.new_markdown_cell("Added."))
-    notebook["cells"].append(nbformat.v4.new_raw_cell("A drawing."))
+    notebook["cells"].append(
+        nbformat.v4.new_code_cell("import numpy as np\nA drawing.")
+    )
     cells = read_cells(json.dumps(keep(notebook)).encode())
     why, figure = (
         [
@@ -66,6 +69,25 @@ def test_an_answer_is_found_in_its_cell_the_question_or_added_cells(source, keep
         ["In the question.", "In place.", "Added."],
         ["A drawing."],
     )
+
+
+def test_a_rubrics_picture_is_not_released(source, tmp_path):
+    master = json.loads((source / f"{NAME}.ipynb").read_bytes())
+    picture = {"a.gif": {"image/gif": PIXEL}}
+    cell_of(master, "why").update(source="![](attachment:a.gif)", attachments=picture)
+    path = hand_in(tmp_path, {"a.ipynb": master}) / "a.ipynb"
+    assert PIXEL.encode() not in students_copy(path)
+
+
+def test_a_saved_table_or_error_is_part_of_an_answer():
+    table = {"data": {"text/html": "<table>", "text/plain": ["mean 3"]}}
+    cell = {
+        "cell_type": "code",
+        "source": "",
+        "outputs": [table, {"ename": "KeyError"}],
+    }
+    (read,) = read_cells(json.dumps({"cells": [cell]}).encode())
+    assert set(read.printed.splitlines()) == {"mean 3", "KeyError"}
 
 
 def test_a_questions_page_typesets_maths_and_runs_nothing(source, tmp_path, browser):
@@ -87,7 +109,7 @@ def test_a_questions_page_typesets_maths_and_runs_nothing(source, tmp_path, brow
     assert bo.locator("[data-c='1D6FC']").count() == 1  # α is still itself
     assert "<script>document.title" in ann.inner_text() and page.title().endswith("why")
     assert ann.locator("a, img, script, b").count() == 0
-    assert "No answer was found in cy.ipynb" in cy.inner_text()
+    assert "Look through cy.ipynb" in cy.inner_text()
     assert all(url.startswith(("file:", "data:")) for url in requests)
     figure = (tmp_path / "grades-written/figure.html").read_text("utf-8")
     assert "Both axes are named." in figure and "MARK SCHEME" not in figure
@@ -160,6 +182,8 @@ def test_only_final_marks_go_back_to_the_platform(source, tmp_path):
     enter(sheet, "bo", why="5")
     sheet.write_bytes(sheet.read_bytes().replace(b"\ncy,,,,", b"\ncy,1,,1,", 1))
     assert uploaded() == {"11": "6"}
-    sheet.write_bytes(sheet.read_bytes().replace(b",,,cy_13_50003", b",2,,cy_13_50003"))
+    sheet.write_bytes(
+        sheet.read_bytes().replace(b",,13,cy_13_50003", b"2,,13,cy_13_50003")
+    )
     assert uploaded() == {"11": "6", "13": "2"}
     assert (tmp_path / "grades-canvas-feedback.zip").exists()
