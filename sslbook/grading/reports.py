@@ -18,8 +18,8 @@ PAGE = """<!DOCTYPE html>
 body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 50em; margin: 1em auto;
   padding: 0 1em; overflow-wrap: anywhere; }}
 h1 {{ font-size: 1.4em; }}
-h2 {{ font-size: 1em; margin: .75em 0 0; display: flex; gap: 1em;
-  justify-content: space-between; }}
+h2 {{ font-size: 1em; margin: .75em 0 0; }}
+section > :first-child {{ display: flex; gap: 1em; justify-content: space-between; }}
 h2 span {{ white-space: nowrap; }}
 section {{ border-top: 1px solid #8886; overflow-x: auto; }}
 p {{ margin: .5em 0; }}
