@@ -1,6 +1,8 @@
 """The estimator base: reads X and y once, so that methods see only clean arrays."""
 
-from typing import Any, Self
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -11,7 +13,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sslbook.core.arrays import FloatArray, IntArray, Matrix, take_rows
-from sslbook.core.features import check_lengths, read_matrix
+from sslbook.core.features import check_lengths, check_order, read_matrix
 from sslbook.core.labels import (
     UNLABELED,
     as_column,
@@ -20,6 +22,24 @@ from sslbook.core.labels import (
     read_targets,
 )
 from sslbook.core.scores import scores_per_class, signs_of
+
+
+Fit = TypeVar("Fit", bound=Callable[..., Any])
+
+
+def all_or_nothing(fit: Fit) -> Fit:
+    """A fit that is refused or interrupted leaves the model as it was."""
+
+    @wraps(fit)
+    def guarded(self: Any, *arguments: Any, **options: Any) -> Any:
+        before = vars(self).copy()
+        try:
+            return fit(self, *arguments, **options)
+        except BaseException:
+            self.__dict__ = before
+            raise
+
+    return cast(Fit, guarded)
 
 
 class Estimator(BaseEstimator):
@@ -70,9 +90,11 @@ class Classifier(ClassifierMixin, Estimator):
         Steps that the solver took; 1 for a method in closed form.
     """
 
+    @all_or_nothing
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the rows of X. Write NaN in y where a row has no label."""
         self._check_settings()
+        check_order(X, y)
         labels = read_labels(y, self.unlabeled)
         X = self._read_training_features(X, len(labels.codes))
         self.classes_, self.unlabeled_marker_ = labels.classes, labels.marker
@@ -88,6 +110,7 @@ class Classifier(ClassifierMixin, Estimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Accuracy on the labeled rows of y, which are recognized as in ``fit``."""
+        check_order(X, y)
         predicted, column = self.predict(X), as_column(y)
         check_lengths(len(predicted), len(column))
         labeled = labeled_rows(column, self.unlabeled_marker_)
@@ -140,9 +163,11 @@ class MarginClassifier(Classifier):
 class Regressor(RegressorMixin, Estimator):
     """Base of every regressor. A subclass writes ``_fit`` and ``_predict``."""
 
+    @all_or_nothing
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the rows of X. Write NaN in y where a row has no target."""
         self._check_settings()
+        check_order(X, y)
         targets = read_targets(y, self.unlabeled)
         X = self._read_training_features(X, len(targets))
         self.n_iter_ = 1
@@ -158,6 +183,7 @@ class Regressor(RegressorMixin, Estimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R² on the labeled rows of y."""
+        check_order(X, y)
         predicted, targets = self.predict(X), read_targets(y, self.unlabeled)
         check_lengths(len(predicted), len(targets))
         labeled = ~np.isnan(targets)

@@ -42,6 +42,22 @@ def check_lengths(n_rows: int, n_labels: int) -> None:
         )
 
 
+def check_order(X: Any, y: Any, names: str = "X and y") -> None:
+    """Rows are matched by position, so two pandas indexes must not say otherwise."""
+    if not all(isinstance(each, pd.DataFrame | pd.Series) for each in (X, y)):
+        return
+    if len(X) != len(y) or np.array_equal(X.index, y.index) or X.index.equals(y.index):
+        return
+    shared = X.index.isin(y.index)
+    is_reset = any(each.index.equals(pd.RangeIndex(len(X))) for each in (X, y))
+    if shared.all() or (shared.any() and not is_reset):
+        raise ValueError(
+            f"{names} have their rows in different orders, by their pandas indexes. "
+            "Align them, as with y.loc[X.index]. If they do match by position, pass "
+            "y.to_numpy()."
+        )
+
+
 def _check_numeric_columns(X: pd.DataFrame) -> None:
     for name, column in X.select_dtypes(exclude=["number", "bool"]).items():
         column = column.astype(object)  # or dates would pass for numbers
