@@ -12,6 +12,7 @@ from benchmarks import (
     growth,
     judgement,
     part_two,
+    real_tables,
     scale,
     speed,
     svm_speed,
@@ -41,6 +42,7 @@ TABLES = {
     "em-speed": em.speed_rows,
     "newsgroups": em.accuracy_rows,
     "judgement": judgement.rows,
+    "tables": real_tables.rows,
     "accuracy": accuracy.rows,
 }
 

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.metrics import accuracy_score, r2_score
-from sklearn.utils import Tags
+from sklearn.utils import Tags, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sslbook.core.arrays import FloatArray, IntArray, Matrix, take_rows
@@ -22,7 +22,7 @@ from sslbook.core.labels import (
     read_targets,
 )
 from sslbook.core.scores import scores_per_class, signs_of
-
+from sslbook.core.wild import limits_with_warning
 
 Fit = TypeVar("Fit", bound=Callable[..., Any])
 
@@ -65,7 +65,12 @@ class Estimator(BaseEstimator):
         # Of a table, wrong column names explain more than the gaps that they cause.
         matrix = None if isinstance(X, pd.DataFrame) else read_matrix(X)
         validate_data(self, X, reset=reset, skip_check_array=True)  # names and count
-        return read_matrix(X) if matrix is None else matrix
+        matrix = read_matrix(X) if matrix is None else matrix
+        if get_tags(self).input_tags.pairwise:
+            return matrix
+        if reset:
+            self._limits = limits_with_warning(matrix)
+        return self._limits(matrix)
 
     def _read_training_features(self, X: Any, n_labels: int) -> Matrix:
         X = self._read_features(X, reset=True)
@@ -171,7 +176,7 @@ class Regressor(RegressorMixin, Estimator):
         targets = read_targets(y, self.unlabeled)
         X = self._read_training_features(X, len(targets))
         self.n_iter_ = 1
-        self._fit(X, targets)
+        self._fit(X, _within_limits(targets))
         if (pool := np.flatnonzero(np.isnan(targets))).size:
             targets[pool] = self._predict(X[pool])
         self.transduction_ = targets
@@ -197,3 +202,10 @@ class Regressor(RegressorMixin, Estimator):
 
     def _predict(self, X: Matrix) -> FloatArray:
         raise NotImplementedError
+
+
+def _within_limits(targets: FloatArray) -> FloatArray:
+    known = targets[labeled := ~np.isnan(targets), None]
+    tamed = targets.copy()
+    tamed[labeled] = limits_with_warning(known, "The labeled y")(known)[:, 0]
+    return tamed

@@ -1,4 +1,4 @@
-"""The candidates: one supervised learner, on features that embody each assumption."""
+"""The candidates: supervised learners, on features that embody each assumption."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -6,15 +6,18 @@ from itertools import product
 
 import numpy as np
 
-from sslbook.core.arrays import FloatArray, Matrix
+from sslbook.core.arrays import FloatArray, Matrix, dense
 from sslbook.core.functions import KernelExpansion
 from sslbook.core.kernels import Kernel, kernel_variance
 from sslbook.core.principal import MAX_DIRECT
+from sslbook.core.scores import scores_per_class
 from sslbook.safe.views import NEIGHBORS, Principal, Spectral, Units, View, Views
+from sslbook.supervised.forest import grow_forest, leaf_shares
 from sslbook.supervised.kernel_ridge import testable_rows
 from sslbook.supervised.squared_hinge import fit_squared_hinge
 
 SUPERVISED, PRINCIPAL, GRAPH = "labels alone", "principal axes", "graph"
+FOREST, MIN_FOREST_LABELS, MAX_FOREST_FEATURES = "forest", 20, 500
 RIDGES = (0.1, 1.0)
 AXIS_COUNTS = (1, 2, 4, 8, 16, 32)
 FILTERS = {"sharp": (0.003, 2), "soft": (0.1, 4)}  # ε and p in (L + εI)^−p
@@ -33,17 +36,11 @@ class Candidate:
     scales: FloatArray | None = None
     ridge: float = 1.0
     units: str = ""
+    votes: float = 1
 
     def fit(self, viewed: Matrix, signs: FloatArray) -> None:
         """Learn from labeled rows, and measure the loss on each when it is held out."""
-        Z = self._select(viewed)
-        kernel = Kernel.from_data(Z, self.kernel, None)
-        kernel = replace(kernel, sigma=self.width * kernel.sigma)
-        K = kernel.gram(Z)
-        ridge = self.ridge * max(kernel_variance(K), 1e-6)
-        fits = zip(*(fit_squared_hinge(K, y, ridge) for y in signs.T), strict=True)
-        alpha, bias, self.held_out = (np.array(part).T for part in fits)
-        self.function = KernelExpansion(kernel, Z.copy(), alpha, bias)
+        self.held_out = self._learn(self._select(viewed), signs)
         losses = np.maximum(1 - signs * self.held_out, 0) ** 2
         testable = testable_rows(signs, are_signs=True)
         self.loss = float(losses[testable].mean()) if testable.any() else 1.0
@@ -51,22 +48,57 @@ class Candidate:
     def decision(self, viewed: Matrix) -> FloatArray:
         return self.function(self._select(viewed))
 
+    def _learn(self, Z: Matrix, signs: FloatArray) -> FloatArray:
+        """Returns the held-out f."""
+        kernel = Kernel.from_data(Z, self.kernel, None)
+        kernel = replace(kernel, sigma=self.width * kernel.sigma)
+        K = kernel.gram(Z)
+        ridge = self.ridge * max(kernel_variance(K), 1e-6)
+        fits = zip(*(fit_squared_hinge(K, y, ridge) for y in signs.T), strict=True)
+        alpha, bias, held_out = (np.array(part).T for part in fits)
+        self.function = KernelExpansion(kernel, Z.copy(), alpha, bias)
+        return held_out
+
     def _select(self, viewed: Matrix) -> Matrix:
         Z = viewed[:, self.columns]
         return Z if self.scales is None else Z * self.scales
 
 
-def all_candidates(views: list[Views]) -> Iterator[Candidate]:
+class Forest(Candidate):
+    """Its f is a class's share of the leaves, stretched to run from −1 to 1."""
+
+    def decision(self, viewed: Matrix) -> FloatArray:
+        return self._as_f(leaf_shares(self.trees, dense(viewed)))
+
+    def _learn(self, Z: Matrix, signs: FloatArray) -> FloatArray:
+        codes = scores_per_class(signs).argmax(axis=1)
+        self.trees, unseen = grow_forest(dense(Z), codes)
+        return self._as_f(unseen)
+
+    def _as_f(self, shares: FloatArray) -> FloatArray:
+        return 2 * (shares[:, 1:] if shares.shape[1] == 2 else shares) - 1
+
+
+def all_candidates(
+    views: list[Views], n_labeled: int, evenness: float
+) -> Iterator[Candidate]:
+    given = views[0].units
+    if n_labeled >= MIN_FOREST_LABELS and len(given.columns) <= MAX_FOREST_FEATURES:
+        # It has the votes of four, as each SVM comes in several settings.
+        yield Forest(SUPERVISED, "all", given, FOREST, units=given.name, votes=4)
     for units, principal, spectral in views:
-        family = list(_supervised(units))
+        # A few rows of a rare class can place a line, and little else.
+        line = Candidate(SUPERVISED, "all", units, votes=1 / evenness)
+        family = [line, *_curved(units)]
         if principal and spectral:
             family += [*_principal(principal), *_graph(spectral)]
         for candidate, ridge in product(family, RIDGES):
             yield replace(candidate, units=units.name, ridge=ridge)
+        if evenness < 0.99:
+            yield replace(line, units=units.name, ridge=10, votes=2 / evenness - 2)
 
 
-def _supervised(units: Units) -> Iterator[Candidate]:
-    yield Candidate(SUPERVISED, "all", units)
+def _curved(units: Units) -> Iterator[Candidate]:
     if units.matters:
         yield Candidate(SUPERVISED, "all", units, "rbf")
     yield Candidate(SUPERVISED, "all", units, "rbf", width=2)

@@ -3,22 +3,26 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.special import betaincinv
+from scipy.stats import rankdata
 
 from sslbook.core.arrays import BoolArray, FloatArray, IntArray, Matrix
 from sslbook.core.features import read_matrix
 from sslbook.core.kernels import MAX_FACTORIZED_ROWS
 from sslbook.core.labels import UNLABELED, has_classmate, read_labels
 from sslbook.core.neighbors import nearest_neighbors
+from sslbook.core.priors import class_shares
 from sslbook.graph import LabelSpreading, LaplacianRLS
 from sslbook.safe import symptoms
-from sslbook.safe.candidates import GRAPH, SUPERVISED
+from sslbook.safe.candidates import FOREST, GRAPH, SUPERVISED
 from sslbook.safe.estimator import SafeSSL
 from sslbook.safe.report import NO, UNKNOWN, YES, Diagnosis, Finding
 from sslbook.safe.views import Spectral
 from sslbook.supervised import SVM, LogisticRegression
 
 MIN_TESTED = 10
+RARE = 0.4  # times an even share
 CLEAR_LEAD = 0.9  # times the loss of the simpler method
 
 
@@ -40,10 +44,12 @@ def diagnose(X: Any, y: Any, *, unlabeled: Any = None) -> Diagnosis:
     -------
     :class:`~sslbook.safe.Diagnosis`
     """
-    codes = read_labels(y, unlabeled).codes
+    labels = read_labels(y, unlabeled)
+    codes = labels.codes
     if not np.any(codes == UNLABELED):
         raise ValueError("Every row of y has a label. Write NaN for those without.")
     model, X = SafeSSL(unlabeled=unlabeled).fit(X, y), read_matrix(X)
+    wild_rows, X = model._limits.rows(X), model._limits(X)
     weights = model.candidates_.groupby("units")["weight"].sum()
     built = [views for views in model._views if views.spectral]
     _, principal, spectral = max(built, key=lambda v: weights.get(v.units.name, 0))
@@ -64,8 +70,32 @@ def diagnose(X: Any, y: Any, *, unlabeled: Any = None) -> Diagnosis:
     }
     reach = nearest_neighbors(spectral.nodes[labeled], 1, spectral.nodes[pool])[0]
     farthest = pool[np.argsort(-reach[:, 0], kind="stable")]
-    advice = _advise(model, learned, len(codes))
-    return Diagnosis(findings, *advice, farthest, model.candidates_)
+    auc, ranks_well = _ranking(model._held_out, known)
+    method, reason = _advise(model, learned == YES or ranks_well, len(codes))
+    shares = pd.Series(counts / counts.sum(), labels.classes)
+    rare = shares[class_shares(counts) < RARE / len(counts)]
+    return Diagnosis(
+        findings, method, reason, farthest, model.candidates_, auc, rare, wild_rows
+    )
+
+
+def _ranking(held_out: FloatArray, codes: IntArray) -> tuple[float, bool]:
+    """The mean AUC of each class against the rest, and whether it clearly beats ½.
+
+    A class too rare ever to be predicted may still be ranked well.
+    """
+    counts, n = np.bincount(codes), len(codes)
+    if not (tested := counts > 1).any():
+        return np.nan, False
+    own_ranks = rankdata(held_out, axis=0)[np.arange(n), codes]
+    pairs = counts * (n - counts)
+    wins = np.bincount(codes, own_ranks) - counts * (counts + 1) / 2
+    auc = float(np.mean((wins / pairs)[tested]))
+    # Mann and Whitney's spread under chance. Of two classes, one repeats the other.
+    spread = np.sqrt(np.mean((n + 1) / (12 * pairs[tested])) / max(tested.sum() - 1, 1))
+    return auc, bool(
+        counts[tested].sum() >= MIN_TESTED and auc > 0.5 + max(3 * spread, 0.1)
+    )
 
 
 def _beats_guessing(guesses: IntArray, codes: IntArray) -> str:
@@ -148,8 +178,8 @@ def _representative(labeled: FloatArray, pool: FloatArray) -> Finding:
     )
 
 
-def _advise(model: SafeSSL, learned: str, n_rows: int) -> tuple[Any, str]:
-    if learned != YES:
+def _advise(model: SafeSSL, learned: bool, n_rows: int) -> tuple[Any, str]:
+    if not learned:
         return None, (
             "There are too few labels to tell which method suits: none clearly beats "
             "guessing on held-out labels. Label more rows, or find features that say "
@@ -162,8 +192,9 @@ def _advise(model: SafeSSL, learned: str, n_rows: int) -> tuple[Any, str]:
     if best["loss"] >= CLEAR_LEAD * plain["loss"]:
         line = supervised[supervised["kernel"] == "linear"].head(1)
         curved = line.empty or plain["loss"] < CLEAR_LEAD * line["loss"].item()
+        curve = SafeSSL() if plain["kernel"] == FOREST else SVM()
         method, best = (
-            (SVM(), plain) if curved else (LogisticRegression(), line.iloc[0])
+            (curve, plain) if curved else (LogisticRegression(), line.iloc[0])
         )
         reason = "No use of the unlabeled rows clearly beats the labels alone."
     else:

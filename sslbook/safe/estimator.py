@@ -16,8 +16,9 @@ from sslbook.core.arrays import (
     row_blocks,
 )
 from sslbook.core.base import ProbabilisticClassifier
-from sslbook.core.checks import check_dense_size
+from sslbook.core.checks import check_choice, check_dense_size
 from sslbook.core.labels import UNLABELED, has_classmate
+from sslbook.core.priors import class_shares
 from sslbook.core.scores import scores_per_class, signs_of
 from sslbook.core.threads import blas_threads_for
 from sslbook.datasets.splits import choose_labeled
@@ -36,22 +37,30 @@ MAX_LABELED = 5000
 SCREENING_LABELS, N_FINALISTS = 300, 6
 
 
-def weigh(losses: FloatArray, supervised: BoolArray, n_tested: int) -> FloatArray:
-    """Weights in proportion to loss^(−1.5 √n), and double for supervised candidates."""
-    evidence = -1.5 * np.sqrt(n_tested) * np.log(losses + 1e-3)
-    return softmax(evidence + np.log(2) * supervised)
+def weigh(
+    losses: FloatArray, supervised: BoolArray, n_tested: int, evenness: float = 1.0
+) -> FloatArray:
+    """Weights in proportion to loss^(−1.5 √n), and double for supervised candidates.
+
+    With a rare class, the evenness is below 1, and the labels prove less.
+    """
+    evidence = -1.5 * np.sqrt(evenness * n_tested) * np.log(losses + 1e-3)
+    return softmax(evidence + np.log(2 / evenness) * supervised)
 
 
 class SafeSSL(ProbabilisticClassifier):
     """Try several assumptions, and trust each as far as held-out labels bear it out.
 
     The candidates are SVMs on the features as given, on the principal axes of all
-    the rows, and on the smoothest functions of their graph. They vote, weighted by
-    their leave-one-out loss. It is safe on average, not by guarantee: a few labels
-    can favour the wrong candidate by luck.
+    the rows, and on the smoothest functions of their graph, and a forest of trees.
+    They vote, weighted by their loss on held-out labels. It is safe on average, not by
+    guarantee: a few labels can favour the wrong candidate by luck.
 
     Parameters
     ----------
+    class_weight : {None, "balanced"}
+        With None, it aims at accuracy, and may never predict a rare class. With
+        "balanced", its predictions and probabilities suppose equally common classes.
     unlabeled : optional
         A value of y that means "no label", beside NaN.
 
@@ -63,8 +72,15 @@ class SafeSSL(ProbabilisticClassifier):
         Each candidate, with its held-out loss and its weight, least loss first.
     """
 
-    def __init__(self, *, unlabeled: Any = None) -> None:
+    def __init__(
+        self, *, class_weight: str | None = None, unlabeled: Any = None
+    ) -> None:
+        self.class_weight = class_weight
         self.unlabeled = unlabeled
+
+    def _check_settings(self) -> None:
+        if self.class_weight is not None:
+            check_choice("class_weight", self.class_weight, ["balanced"])
 
     def _check_n_labeled(self, n_labeled: int) -> None:
         check_dense_size(
@@ -80,7 +96,9 @@ class SafeSSL(ProbabilisticClassifier):
         labeled = np.flatnonzero(codes != UNLABELED)
         with blas_threads_for(X.size // 4):
             self._views = all_views(X, len(self.classes_))
-        candidates = list(all_candidates(self._views))
+        shares = class_shares(np.bincount(codes[labeled]))
+        self._evenness = len(shares) ** 2 / np.sum(1 / shares)
+        candidates = list(all_candidates(self._views, len(labeled), self._evenness))
         if len(labeled) > (n_sample := max(SCREENING_LABELS, 3 * len(self.classes_))):
             sample = choose_labeled(codes, n_sample, np.random.default_rng(0))
             self._weigh(candidates, X, codes, np.flatnonzero(sample))
@@ -90,6 +108,11 @@ class SafeSSL(ProbabilisticClassifier):
         held_out = np.tensordot(weights, [c.held_out for c in candidates], 1)
         self._held_out = scores_per_class(held_out)
         self._sharpness = _calibrate(self._held_out, codes[labeled])
+        self._shift = np.zeros(len(self.classes_))
+        if self.class_weight == "balanced":
+            # Bayes' rule, with even shares in place of those that the vote believes in.
+            believed = softmax(self._logits(self._held_out), axis=1).mean(axis=0)
+            self._shift = -np.log(believed)
         self._report()
 
     def _weigh(
@@ -100,11 +123,14 @@ class SafeSSL(ProbabilisticClassifier):
         with blas_threads_for(len(rows) ** 2):
             for candidate in candidates:
                 candidate.fit(viewed[candidate.view], signs)
-        return weigh(
+        weights = weigh(
             np.array([c.loss for c in candidates]),
             np.array([c.relies_on == SUPERVISED for c in candidates]),
             int(has_classmate(codes[rows]).sum()),
+            self._evenness,
         )
+        weights *= [c.votes for c in candidates]
+        return weights / weights.sum()
 
     def _report(self) -> None:
         columns = ["relies_on", "units", "features", "kernel", "width", "ridge", "loss"]
@@ -128,11 +154,14 @@ class SafeSSL(ProbabilisticClassifier):
             votes.append(sum(w * c.decision(viewed[c.view]) for w, c in members))
         return scores_per_class(np.vstack(votes))
 
+    def _logits(self, votes: FloatArray) -> FloatArray:
+        return self._sharpness * votes + self._shift
+
     def _scores(self, X: Matrix) -> FloatArray:
-        return softmax(self._sharpness * self._vote(X), axis=1)
+        return softmax(self._logits(self._vote(X)), axis=1)
 
     def _transduce(self, X: Matrix, codes: IntArray) -> IntArray:
-        guesses = self._vote(X, training=True).argmax(axis=1)
+        guesses = self._logits(self._vote(X, training=True)).argmax(axis=1)
         return np.where(codes == UNLABELED, guesses, codes)
 
 

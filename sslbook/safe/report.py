@@ -42,6 +42,13 @@ class Diagnosis:
         The positions of the unlabeled rows, those furthest from any label first.
     candidates : DataFrame
         The candidates of :class:`~sslbook.SafeSSL`, on which the advice rests.
+    auc : float
+        How well held-out labels are ranked: the mean area under the ROC curve of each
+        class against the rest. NaN if no class has two labels.
+    rare_classes : Series
+        The share of the labels of each class that is clearly rare.
+    wild_rows : array
+        The positions of rows with a cell that is absurdly far from all the rest.
     """
 
     findings: dict[str, Finding]
@@ -49,6 +56,32 @@ class Diagnosis:
     reason: str
     farthest: IntArray
     candidates: pd.DataFrame
+    auc: float
+    rare_classes: pd.Series
+    wild_rows: IntArray
+
+    @property
+    def remarks(self) -> list[str]:
+        """On rare classes and wild rows, if there are any."""
+        found = []
+        if len(self.rare_classes):
+            shares = (
+                f"{name} ({share:.1%})" for name, share in self.rare_classes.items()
+            )
+            ranked = f" Held-out labels are ranked with an AUC of {self.auc:.2f}."
+            found.append(
+                f"Rare among the labels: {', '.join(shares)}. A model can be accurate "
+                f"and never predict a rare class.{ranked * (self.auc >= 0)} To find "
+                'more of it, use SafeSSL(class_weight="balanced"), and give compare '
+                'scoring="balanced_accuracy".'
+            )
+        if n_wild := len(self.wild_rows):
+            rows = ", ".join(map(str, self.wild_rows[:10])) + ", …" * (n_wild > 10)
+            found.append(
+                f"Rows with a cell absurdly far from the rest, counting from 0: {rows}. "
+                "Look for a slip of the keyboard, or a code for a gap."
+            )
+        return found
 
     @property
     def advice(self) -> str:
@@ -75,7 +108,8 @@ class Diagnosis:
     def __repr__(self) -> str:
         parts = [f"{q} {a.capitalize()}. {why}" for q, a, why in self.findings.values()]
         return "\n".join(
-            fill(p, 88, subsequent_indent="    ") for p in [*parts, self.advice]
+            fill(p, 88, subsequent_indent="    ")
+            for p in [*parts, *self.remarks, self.advice]
         )
 
     def _repr_html_(self) -> str:
@@ -83,7 +117,10 @@ class Diagnosis:
             f"<li>{escape(q)} <strong>{a.capitalize()}.</strong> {escape(why)}</li>"
             for q, a, why in self.findings.values()
         )
-        return f"<ul>{items}</ul><p>{escape(self.advice)}</p>{self._image()}"
+        said = "".join(
+            f"<p>{escape(text)}</p>" for text in [*self.remarks, self.advice]
+        )
+        return f"<ul>{items}</ul>{said}{self._image()}"
 
     def _image(self) -> str:
         if not find_spec("matplotlib"):
