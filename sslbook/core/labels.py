@@ -16,6 +16,7 @@ from sslbook.core.arrays import BoolArray, FloatArray, IntArray
 
 UNLABELED = -1
 MISSING_TEXT = ("", "nan", "NaN", "<NA>")
+MANY_CLASSES = 20
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,13 @@ def read_labels(y: Any, unlabeled: Any = None) -> Labels:
     marker = choose_marker(column) if unlabeled is None else unlabeled
     labeled = labeled_rows(column, marker)
     classes, known_codes = _find_classes(column[labeled])
+    if _are_quantities(column[labeled]):
+        raise ValueError(
+            f"y holds {len(classes)} different numbers in {labeled.sum():,} labels, "
+            "so they look like quantities. To predict a quantity, use a regressor, "
+            "such as LaplacianRegressor or KernelRidgeRegressor. If they really are "
+            "classes, pass pandas.Categorical(y), or strings."
+        )
     codes = np.full(len(column), UNLABELED)
     codes[labeled] = known_codes
     if len(classes) < 2:
@@ -61,15 +69,25 @@ def read_targets(y: Any, unlabeled: Any = None) -> FloatArray:
     return targets
 
 
-def safe_names(classes: NDArray[Any]) -> NDArray[Any]:
+def holds_quantities(y: Any, unlabeled: Any = None) -> bool:
+    """Whether y is for a regressor, which is when ``read_labels`` says to use one."""
+    column = as_column(y)
+    marker = choose_marker(column) if unlabeled is None else unlabeled
+    return _are_quantities(column[has_label(column, marker)])
+
+
+def safe_names(classes: NDArray[Any]) -> Any:
     """Names under which to hand labeled rows on to another estimator.
 
     These are the classes themselves, so that settings such as ``class_weight`` keep
     their meaning, unless the label rule would mistake a class for "no label".
+    Many numbers go as a Categorical, since a sample of them can look like quantities.
     """
     numbers = _as_numbers(pd.Series(classes))
     mistakable = -1 in numbers and set(numbers) != {-1, 1}
-    return np.arange(len(classes)) if mistakable else classes
+    names = np.arange(len(classes)) if mistakable else classes
+    many_numbers = names.dtype.kind in "iuf" and len(names) > MANY_CLASSES
+    return pd.Categorical(names) if many_numbers else names
 
 
 def has_classmate(codes: IntArray) -> BoolArray:
@@ -136,6 +154,22 @@ def _is_missing(column: pd.Series) -> BoolArray:
 def _as_numbers(column: pd.Series) -> FloatArray:
     """Each label as a number, so that "-1" counts as −1. Other text becomes NaN."""
     return pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
+
+
+def _are_quantities(known: pd.Series) -> bool:
+    """Fractions; or many whole numbers, often seen just once, and no run of codes."""
+    values = known.infer_objects().to_numpy()
+    if values.dtype.kind not in "iuf":
+        return False
+    if np.any(values != values.round()):
+        return True
+    numbers, counts = np.unique(values.astype(float), return_counts=True)
+    if len(numbers) <= MANY_CLASSES or isinstance(known.dtype, pd.CategoricalDtype):
+        return False
+    # Codes usually count up from 0 or 1, so a run from there may have more gaps.
+    filled = len(numbers) / (np.ptp(numbers) + 1)
+    is_run = filled >= (0.5 if abs(numbers[0]) < 10 else 0.8)
+    return not is_run and bool(np.mean(counts == 1) >= 1 / 3)
 
 
 def _find_classes(known: pd.Series) -> tuple[NDArray[Any], IntArray]:

@@ -4,25 +4,50 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from sslbook.core.arrays import BoolArray, IntArray
 from sslbook.core.checks import check_count, check_fraction
-from sslbook.core.labels import UNLABELED, read_labels
+from sslbook.core.labels import (
+    UNLABELED,
+    as_column,
+    holds_quantities,
+    read_labels,
+    read_targets,
+)
 
 
 def hide_labels(
-    y: Any, n_labeled: int, random_state: int = 0, *, unlabeled: Any = None
-) -> NDArray[Any]:
-    """A copy of the classes y with NaN in all but ``n_labeled`` random rows.
+    y: Any,
+    n_labeled: int,
+    random_state: int = 0,
+    *,
+    stratify: bool = True,
+    unlabeled: Any = None,
+) -> Any:
+    """A copy of y, as an array, with NaN in all but ``n_labeled`` random rows.
 
-    Every class keeps at least one label, and beyond that its share of y. With the
-    same seed, a larger ``n_labeled`` keeps the rows of a smaller one and adds more.
+    Every class keeps at least one label, and beyond that its share of y. With
+    ``stratify=False`` every row has the same chance, so a class may get no label.
+    Quantities are always drawn that way; whole numbers that repeat a lot, such as
+    ratings, look like classes and need ``stratify=False``.
+
+    With one seed, a larger ``n_labeled`` keeps the rows of a smaller one and adds more.
     ``unlabeled`` is a value of y that already means "no label", beside NaN.
     """
-    labels = read_labels(y, unlabeled)
-    kept = choose_labeled(labels.codes, n_labeled, np.random.default_rng(random_state))
-    return pd.Series(labels.classes[labels.codes]).where(kept).to_numpy(copy=True)
+    rng, column = np.random.default_rng(random_state), as_column(y)
+    if holds_quantities(column, unlabeled):
+        targets = read_targets(column, unlabeled)
+        kept = choose_at_random(~np.isnan(targets), n_labeled, rng)
+        return np.where(kept, targets, np.nan)
+    labels = read_labels(column, unlabeled)
+    if stratify:
+        kept = choose_labeled(labels.codes, n_labeled, rng)
+    else:
+        kept = choose_at_random(labels.labeled, n_labeled, rng)
+    hidden = pd.Series(labels.classes[labels.codes]).where(kept).to_numpy(copy=True)
+    if isinstance(column.dtype, pd.CategoricalDtype) and holds_quantities(hidden):
+        return pd.Categorical(hidden)  # only its type says that these are classes
+    return hidden
 
 
 def draw_constraints(
@@ -41,6 +66,20 @@ def draw_constraints(
     return {"must_link": pairs[together], "cannot_link": pairs[~together]}
 
 
+def choose_at_random(
+    known: BoolArray, n_labeled: int, rng: np.random.Generator
+) -> BoolArray:
+    """A mask of ``n_labeled`` of the known rows, each as likely as any other."""
+    check_count("n_labeled", n_labeled)
+    rows = rng.permutation(np.flatnonzero(known))
+    if n_labeled > len(rows):
+        raise ValueError(
+            f"n_labeled must be at most {len(rows)}, the labels there are to choose "
+            f"from, not {n_labeled}."
+        )
+    return np.isin(np.arange(len(known)), rows[:n_labeled])
+
+
 def choose_labeled(
     codes: IntArray, n_labeled: int, rng: np.random.Generator
 ) -> BoolArray:
@@ -51,7 +90,8 @@ def choose_labeled(
     if not len(sizes) <= n_labeled <= len(rows):
         raise ValueError(
             f"n_labeled must be between {len(sizes)}, one for each class, and "
-            f"{len(rows)}, the labels there are to choose from, not {n_labeled}."
+            f"{len(rows)}, the labels there are to choose from, not {n_labeled}. "
+            "For fewer, or if y holds quantities, pass stratify=False."
         )
     # Seats by Sainte-Laguë's rule, after one for each class.
     rank = pd.Series(rows).groupby(codes[rows]).cumcount().to_numpy()

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
+from sklearn.datasets import load_diabetes
 
 from sslbook.core.labels import read_labels
 from sslbook.datasets import hide_labels
@@ -67,3 +68,30 @@ def test_a_seed_always_keeps_the_same_rows():
 def test_impossible_counts(n_labeled):
     with pytest.raises(ValueError, match="n_labeled must be"):
         hide_labels([0, 1] * 3, n_labeled)
+
+
+def test_without_stratifying_every_row_has_the_same_chance():
+    y = np.repeat([0, 1], [18, 2])
+    kept = np.array(
+        [hide_labels(y, 5, seed, stratify=False) == y for seed in range(400)]
+    )
+    assert_array_equal(kept.sum(axis=1), 5)
+    assert np.abs(kept.mean(axis=0) - 0.25).max() < 0.08
+    assert np.mean(~kept[:, 18:].any(axis=1)) == pytest.approx(21 / 38, abs=0.08)
+
+
+@pytest.mark.parametrize(
+    "y",
+    [np.linspace(-1, 1, 50), np.arange(50) ** 2 - 1, load_diabetes().target],
+    ids=["fractions", "whole numbers", "diabetes"],
+)
+def test_quantities_are_drawn_at_random(y):
+    fewer, more = hide_labels(y, 5), hide_labels(y, 20)
+    assert [np.sum(fewer == y), np.sum(fewer == more), np.sum(more == y)] == [5, 5, 20]
+    assert np.isnan(fewer).sum() == len(y) - 5
+    assert_array_equal(hide_labels(y, len(y)), y)
+
+
+def test_numbers_that_were_declared_classes_stay_so():
+    hidden = hide_labels(pd.Categorical(np.repeat(np.arange(30) ** 2, 2)), 30)
+    assert len(read_labels(hidden).classes) == 30

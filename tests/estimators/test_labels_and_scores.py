@@ -8,7 +8,7 @@ from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.metrics import accuracy_score, r2_score
 from sklearn.model_selection import GridSearchCV, cross_val_score
 
-from sslbook import LabeledKFold
+from sslbook import KNearestNeighbors, LabeledKFold
 from tests.estimators.catalog import (
     as_input,
     assert_recovers,
@@ -59,6 +59,37 @@ def test_unusable_classes_are_refused(model):
     ]:
         with pytest.raises(ValueError, match=message):
             model.fit(X, y)
+
+
+@each(is_classifier)
+def test_whole_number_prices_are_not_taken_for_classes(model):
+    prices = np.random.default_rng(0).integers(100, 900, 50)
+    with pytest.raises(ValueError, match=r"use a regressor.*Categorical"):
+        model.fit(as_input(model, clusters((25, 25))[0]), prices)
+
+
+@each(is_classifier)
+@pytest.mark.filterwarnings("ignore:The number of unique classes")
+def test_many_numbers_are_classes_if_the_user_insists(model):
+    X = as_input(model, clusters((8, 8, 8))[0])
+    y = pd.Categorical([*(np.arange(22) ** 2), None, None])
+    assert_array_equal(model.fit(X, y).classes_, y.categories)
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [
+        np.arange(50),
+        np.delete(np.arange(1001, 1051), [3, 20, 21]),
+        np.unique(np.random.default_rng(0).integers(100, size=100)),
+        np.sort((np.arange(50) ** 2).astype(str)),
+    ],
+    ids=["codes", "nearly a run", "a sample of codes", "strings"],
+)
+def test_many_classes_with_one_label_each(classes):
+    X = np.arange(len(classes) + 5)[:, None]
+    model = KNearestNeighbors().fit(X, [*classes.tolist(), *[-1] * 5])
+    assert_array_equal(model.classes_, classes)
 
 
 @each(predicts)
