@@ -6,7 +6,7 @@ from sslbook import active, datasets, generative, graph
 from sslbook.clustering import ConstrainedKMeans
 from sslbook.crowds import DawidSkene
 from sslbook.deep import ConsistencyNetwork
-from sslbook.evaluation import LabeledKFold, compare
+from sslbook.evaluation import LabeledKFold, compare, held_out
 from sslbook.generative import GaussianEM, NaiveBayesEM
 from sslbook.graph import (
     HarmonicFunction,
@@ -56,4 +56,5 @@ __all__ = [
     "diagnose",
     "generative",
     "graph",
+    "held_out",
 ]

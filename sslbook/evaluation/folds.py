@@ -9,7 +9,14 @@ from sklearn.utils import check_consistent_length
 
 from sslbook.core.arrays import IntArray
 from sslbook.core.checks import check_count
-from sslbook.core.labels import as_column, has_classmate, read_labels, read_targets
+from sslbook.core.features import check_order
+from sslbook.core.labels import (
+    as_column,
+    has_classmate,
+    holds_quantities,
+    labeled_rows,
+    read_labels,
+)
 
 
 class LabeledKFold(BaseCrossValidator):
@@ -24,7 +31,9 @@ class LabeledKFold(BaseCrossValidator):
     n_splits : int
         The number of folds.
     stratify : bool
-        Set it to False for regression on whole numbers, which look like classes.
+        With False, any labeled row may fall in any fold, as quantities always do.
+        Set it for regression on a few whole numbers, which look like classes.
+        Only missing values and ``unlabeled`` then mean "no label".
     random_state : int
         The seed of the shuffle.
     unlabeled : optional
@@ -54,6 +63,7 @@ class LabeledKFold(BaseCrossValidator):
     ) -> Iterator[tuple[IntArray, IntArray]]:
         """Yield the positions of the training and the test rows of each fold."""
         check_consistent_length(X, y)
+        check_order(X, y)
         rows = self._testable_rows(y)
         if len(rows) < self.n_splits:
             raise ValueError(
@@ -68,15 +78,10 @@ class LabeledKFold(BaseCrossValidator):
     def _testable_rows(self, y: Any) -> IntArray:
         """Shuffled and then grouped by class, ready to be dealt out like cards."""
         rng = np.random.default_rng(self.random_state)
-        if not self.stratify or _is_continuous(y):
-            targets = read_targets(y, self.unlabeled)
-            return rng.permutation(np.flatnonzero(~np.isnan(targets)))
+        if not self.stratify or holds_quantities(y, self.unlabeled):
+            labeled = labeled_rows(as_column(y), self.unlabeled)
+            return rng.permutation(np.flatnonzero(labeled))
         labels = read_labels(y, self.unlabeled)
         rows = rng.permutation(np.flatnonzero(labels.labeled))
         rows = rows[has_classmate(labels.codes[rows])]
         return rows[np.argsort(labels.codes[rows], kind="stable")]
-
-
-def _is_continuous(y: Any) -> bool:
-    values = as_column(y).dropna().infer_objects().to_numpy()
-    return values.dtype.kind == "f" and bool(np.any(np.modf(values)[0] ** 2 > 0))

@@ -67,3 +67,9 @@ def test_unusable_arguments():
         held_out([0, 0, 1, NAN], 3)
     with pytest.raises(ValueError, match="inconsistent numbers"):
         list(LabeledKFold(2).split(np.zeros(5), [0, 0, 1, 1]))
+
+
+def test_prices_and_unstratified_names_are_all_held_out():
+    assert sorted(np.concatenate(held_out(np.arange(50) ** 2))) == list(range(50))
+    folds = held_out(["a", "a", None, "b"], 3, stratify=False)
+    assert sorted(folds) == [[0], [1], [3]]
