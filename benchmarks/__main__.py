@@ -43,6 +43,7 @@ TABLES = {
     "newsgroups": em.accuracy_rows,
     "judgement": judgement.rows,
     "tables": real_tables.rows,
+    "regression": real_tables.regression_rows,
     "accuracy": accuracy.rows,
 }
 

@@ -109,8 +109,8 @@ def limits_with_warning(X: Matrix, name: str = "X") -> Limits:
         cells = dense(X[rows[:1]])
         column = np.flatnonzero(cells != limits(cells))[0]
         warnings.warn(
-            f"{name}[{rows[0]}, {column}] is {cells[0, column]:g}, absurdly far from the "
-            f"rest. It is read as {limits(cells)[0, column]:g}."
+            f"{name}[{rows[0]}, {column}] is {cells[0, column]:g}, absurdly far from "
+            f"the rest. It is read as {limits(cells)[0, column]:g}."
             + f" {len(rows)} rows have such cells."
             * (len(rows) > 1),
             stacklevel=2,

@@ -78,7 +78,7 @@ class Diagnosis:
         if n_wild := len(self.wild_rows):
             rows = ", ".join(map(str, self.wild_rows[:10])) + ", …" * (n_wild > 10)
             found.append(
-                f"Rows with a cell absurdly far from the rest, counting from 0: {rows}. "
+                f"Rows with a cell absurdly far from the rest (from 0): {rows}. "
                 "Look for a slip of the keyboard, or a code for a gap."
             )
         return found

@@ -58,7 +58,7 @@ def test_diagnose_judges_by_ranking_and_names_rare_classes_and_wild_rows():
     assert report.method is not None and 0.7 < report.auc < 0.9
     assert list(report.rare_classes.index) == ["spam"] and report.wild_rows == [17]
     for text in (" ".join(repr(report).split()), report._repr_html_()):
-        assert "spam (" in text and "class_weight" in text and "from 0: 17." in text
+        assert "spam (" in text and "class_weight" in text and "(from 0): 17." in text
 
 
 def test_even_classes_get_no_remark():
