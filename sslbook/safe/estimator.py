@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import softmax
+from sklearn.utils import compute_class_weight
 
 from sslbook.core.arrays import (
     BoolArray,
@@ -16,7 +17,7 @@ from sslbook.core.arrays import (
     row_blocks,
 )
 from sslbook.core.base import ProbabilisticClassifier
-from sslbook.core.checks import check_choice, check_dense_size
+from sslbook.core.checks import check_choice, check_dense_size, check_positive
 from sslbook.core.labels import UNLABELED, has_classmate
 from sslbook.core.priors import class_shares
 from sslbook.core.scores import scores_per_class, signs_of
@@ -58,9 +59,10 @@ class SafeSSL(ProbabilisticClassifier):
 
     Parameters
     ----------
-    class_weight : {None, "balanced"}
+    class_weight : None, "balanced" or dict
         With None, it aims at accuracy, and may never predict a rare class. With
         "balanced", its predictions and probabilities suppose equally common classes.
+        A dict from classes to weights multiplies their odds.
     unlabeled : optional
         A value of y that means "no label", beside NaN.
 
@@ -73,13 +75,19 @@ class SafeSSL(ProbabilisticClassifier):
     """
 
     def __init__(
-        self, *, class_weight: str | None = None, unlabeled: Any = None
+        self,
+        *,
+        class_weight: str | dict[Any, float] | None = None,
+        unlabeled: Any = None,
     ) -> None:
         self.class_weight = class_weight
         self.unlabeled = unlabeled
 
     def _check_settings(self) -> None:
-        if self.class_weight is not None:
+        if isinstance(self.class_weight, dict):
+            for name, weight in self.class_weight.items():
+                check_positive(f"class_weight[{name!r}]", weight)
+        elif self.class_weight is not None:
             check_choice("class_weight", self.class_weight, ["balanced"])
 
     def _check_n_labeled(self, n_labeled: int) -> None:
@@ -108,12 +116,15 @@ class SafeSSL(ProbabilisticClassifier):
         held_out = np.tensordot(weights, [c.held_out for c in candidates], 1)
         self._held_out = scores_per_class(held_out)
         self._sharpness = _calibrate(self._held_out, codes[labeled])
-        self._shift = np.zeros(len(self.classes_))
+        self._shift = np.log(self._class_weights())
+        self._report()
+
+    def _class_weights(self) -> FloatArray:
         if self.class_weight == "balanced":
             # Bayes' rule, with even shares in place of those that the vote believes in.
-            believed = softmax(self._logits(self._held_out), axis=1).mean(axis=0)
-            self._shift = -np.log(believed)
-        self._report()
+            return 1 / softmax(self._sharpness * self._held_out, axis=1).mean(axis=0)
+        classes = self.classes_
+        return compute_class_weight(self.class_weight, classes=classes, y=classes)
 
     def _weigh(
         self, candidates: list[Candidate], X: Matrix, codes: IntArray, rows: IntArray

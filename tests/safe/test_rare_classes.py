@@ -45,9 +45,17 @@ def test_balanced_predictions_find_the_rare_class_and_keep_the_ranking():
     assert np.mean(balanced.transduction_ == balanced.predict(X), where=y != y) > 0.95
 
 
+def test_a_classs_weight_multiplies_its_odds():
+    X, truth = defaulters(0, odds=-3)
+    y = hide_labels(np.where(truth, "spam", "ham"), 40)
+    plain, weighted = (SafeSSL(class_weight=w).fit(X, y) for w in (None, {"spam": 5}))
+    odds = [np.divide(*model.predict_proba(X).T) for model in (plain, weighted)]
+    assert_allclose(odds[0], 5 * odds[1])
+
+
 def test_an_unknown_class_weight_is_refused():
     with pytest.raises(ValueError, match="class_weight must be one of 'balanced'"):
-        SafeSSL(class_weight={0: 1}).fit(*make_moons(30))
+        SafeSSL(class_weight="even").fit(*make_moons(30))
 
 
 @pytest.mark.filterwarnings("ignore:X.* absurdly far")
