@@ -20,7 +20,7 @@ def improve(costs: FloatArray, links: Matrix, labels: IntArray) -> IntArray:
     Row i pays ``costs[i, c]`` in cluster c, plus ``links[i, j]`` for each row j there:
     a positive price for a cannot-link, and a negative one for a must-link.
     """
-    labels, rows = labels.copy(), np.arange(len(labels))
+    labels, rows = labels.astype(np.intp), np.arange(len(labels))
     while True:
         prices = costs + links @ one_hot(labels, costs.shape[1])
         savings = prices[rows, labels] - prices.min(axis=1)

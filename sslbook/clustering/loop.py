@@ -9,6 +9,7 @@ from sslbook.core.arrays import (
     FloatArray,
     IntArray,
     Matrix,
+    as_floats,
     dense,
     one_hot,
     squared_norms,
@@ -28,6 +29,7 @@ def lloyd(
     X: Matrix, centers: FloatArray, assign: Assign, labels: IntArray | None = None
 ) -> Iterator[Round]:
     """Assign the rows, move each centre to the mean of its rows, and repeat."""
+    X, centers = as_floats(X), as_floats(centers)
     squared_distances, before = distances_from(X), None
     while True:
         labels, cost = assign(squared_distances(centers), labels)

@@ -27,6 +27,13 @@ def dense(A: Matrix) -> FloatArray:
     return A.toarray() if sparse.issparse(A) else A
 
 
+def as_floats(A: Any) -> Matrix:
+    """A as floats, since sums of booleans and of small integers go wrong silently."""
+    if sparse.issparse(A):
+        return sparse.csr_array(A, dtype=float)
+    return np.asarray(A, dtype=float)
+
+
 def take_rows(X: Matrix, rows: IntArray) -> Matrix:
     if isinstance(X, np.ndarray) and X.flags.c_contiguous:
         return X.take(rows, axis=0)  # several times quicker than X[rows] for short rows

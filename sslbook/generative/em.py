@@ -41,7 +41,7 @@ class Step(NamedTuple):
 
 def e_step(log_joint: FloatArray) -> tuple[FloatArray, FloatArray]:
     """Bayes' rule: from log p(x_i, c) to r_ic = p(c | x_i), and log p(x_i)."""
-    top = log_joint.max(axis=1, keepdims=True)
+    top = log_joint.max(axis=1, keepdims=True).astype(float)
     R = np.exp(log_joint - top)  # the largest is 1, so the sum cannot underflow
     total = R.sum(axis=1, keepdims=True)
     R /= total

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sslbook.core.arrays import FloatArray, Matrix
+from sslbook.core.arrays import FloatArray, Matrix, as_floats
 from sslbook.core.checks import check_choice
 from sslbook.generative.covariances import factor_step, ppca_covariance
 from sslbook.generative.quadratic import second_moments, whitened_distances
@@ -27,7 +27,7 @@ class DiagonalGaussian:
     spherical: bool = False
 
     def fit(self, X: Matrix, V: FloatArray) -> None:
-        totals = V.sum(axis=0)[:, None]
+        X, totals = as_floats(X), V.sum(axis=0)[:, None]
         self.means = V.T @ X / totals
         scatter = V.T @ X**2 - totals * self.means**2
         imagined = self.prior_rows * self.prior_variances
@@ -36,7 +36,7 @@ class DiagonalGaussian:
             self.covariances[:] = self.covariances.mean(axis=1, keepdims=True)
 
     def log_density(self, X: Matrix) -> FloatArray:
-        means, variances = self.means, self.covariances
+        X, means, variances = as_floats(X), self.means, self.covariances
         constants = np.sum(means**2 / variances + np.log(variances) + LOG_2PI, axis=1)
         return (means / variances @ X.T - 0.5 / variances @ X.T**2).T - constants / 2
 
@@ -62,6 +62,7 @@ class Gaussian:
         check_choice("family", self.family, CORRELATED)
 
     def fit(self, X: Matrix, V: FloatArray) -> None:
+        X, V = as_floats(X), as_floats(V)
         totals = V.sum(axis=0)[:, None, None]
         self.means = V.T @ X / totals[:, 0]
         if self.family == "tied":
@@ -77,7 +78,7 @@ class Gaussian:
         self.whiteners = np.linalg.inv(np.linalg.cholesky(self.covariances))
 
     def log_density(self, X: Matrix) -> FloatArray:
-        constants = self._log_determinants() + X.shape[1] * LOG_2PI
+        X, constants = as_floats(X), self._log_determinants() + X.shape[1] * LOG_2PI
         return -0.5 * (whitened_distances(X, self.means, self.whiteners) + constants)
 
     def log_prior(self) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from sslbook.core.arrays import FloatArray, Matrix
+from sslbook.core.arrays import FloatArray, Matrix, as_floats
 from sslbook.core.threads import product
 
 
@@ -20,7 +20,7 @@ class Multinomial:
     length: int = 100  # of the documents that it samples
 
     def fit(self, X: Matrix, V: FloatArray) -> None:
-        counts = product(X.T, V) + self.smoothing  # words × classes
+        counts = product(X.T, as_floats(V)) + self.smoothing  # words × classes
         self.log_probabilities = np.log(counts / counts.sum(axis=0))
 
     def log_density(self, X: Matrix) -> FloatArray:
@@ -49,6 +49,7 @@ class Bernoulli:
     prior_rows: float | FloatArray
 
     def fit(self, X: Matrix, V: FloatArray) -> None:
+        V = as_floats(V)
         present = (product(X.T, V) + self.smoothing) / (V.sum(axis=0) + self.prior_rows)
         self.log_probabilities, self.log_absent = np.log(present), np.log1p(-present)
 

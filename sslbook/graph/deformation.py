@@ -26,12 +26,13 @@ def deform(
     K: FloatArray, LK: FloatArray, labeled: BoolArray, ratio: float
 ) -> tuple[FloatArray, FloatArray]:
     """The labeled block of K (I + ratio · LK)⁻¹, and the inverse's labeled columns."""
-    Z: Matrix = np.arange(len(K))[:, None] == np.flatnonzero(labeled)
+    rows = np.flatnonzero(labeled)
+    Z: Matrix = np.equal.outer(np.arange(len(labeled)), rows).astype(float)
     if ratio > 0:
-        system = ratio * LK
+        system = float(ratio) * dense(LK)
         system[np.diag_indices_from(system)] += 1
         Z = np.linalg.solve(system, Z)
-    return K[labeled] @ Z, Z
+    return K[rows] @ Z, Z
 
 
 @dataclass

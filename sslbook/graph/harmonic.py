@@ -9,8 +9,10 @@ from sslbook.core.solvers import warn_unconverged
 from sslbook.graph.base import GraphClassifier
 from sslbook.graph.laplacians import laplacian
 from sslbook.graph.linear_systems import solve_graph_system
+from sslbook.graph.weights import in_floats
 
 
+@in_floats
 def harmonic_function(A: Matrix, Y: FloatArray) -> FloatArray:
     """Keep the labeled rows of Y, and solve L_uu F_u = A_ul Y_l for the others.
 

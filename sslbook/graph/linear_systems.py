@@ -24,17 +24,17 @@ def solve_graph_system(M: Matrix, B: FloatArray) -> FloatArray:
 
 
 def solve_fading_system(M: Matrix, B: FloatArray) -> FloatArray:
-    """Solve M F = B where F ≥ 0 fades with the distance from the sources B.
+    """Solve M F = B where F fades with the distance from the sources B.
 
     Far away, F can be smaller than the solver's error. Such rows are solved again,
     magnified, with the rows already known as their sources. Rows too faint for
-    floating point keep their proportions, and sum to ``FAINTEST``.
+    floating point keep their proportions, at the size ``FAINTEST``.
     """
     shares, log_totals = np.zeros_like(B), np.full(len(B), -np.inf)
     faint, system, log_unit = np.arange(len(B)), M, 0.0
     while B.any():
         F, resolution = _solve(system, B, FADING_ACCURACY)
-        totals = F.sum(axis=1)
+        totals = np.abs(F).sum(axis=1)
         clear = totals > resolution * totals.max()
         shares[faint[clear]] = F[clear] / totals[clear, None]
         log_totals[faint[clear]] = np.log(totals[clear]) + log_unit
@@ -51,7 +51,8 @@ def solve_fading_system(M: Matrix, B: FloatArray) -> FloatArray:
 
 def _solve(M: Matrix, B: FloatArray, accuracy: float) -> tuple[FloatArray, float]:
     """F, and the smallest share of its largest entry that can be relied on."""
-    scale = 1 / np.sqrt(M.diagonal())[:, None]
+    diagonal = M.diagonal()  # 0 at a node with no edges
+    scale = 1 / np.sqrt(np.where(diagonal > 0, diagonal, 1))[:, None]
     B = scale * B
     if not sparse.issparse(M):
         S = M * scale * scale.T + LEAK * sparse.eye_array(len(B))

@@ -11,17 +11,19 @@ from sslbook.graph.base import GraphClassifier
 from sslbook.graph.harmonic import harmonic_function
 from sslbook.graph.laplacians import degrees, laplacian
 from sslbook.graph.linear_systems import solve_graph_system
+from sslbook.graph.weights import in_floats
 
 SHARPNESS = 4
 WEAK_EDGE = 1e-4  # as a share of the degree at both of its ends
 
 
+@in_floats
 def poisson_scores(A: Matrix, Y: FloatArray) -> FloatArray:
     """Solve L F = Y − ȳ (on labeled rows; 0 elsewhere) on a connected graph.
 
     That fixes F up to a constant, chosen so that its degree-weighted mean is 0.
     """
-    labeled, degree = Y.sum(axis=1) > 0, degrees(A)
+    labeled, degree = np.abs(Y).sum(axis=1) > 0, degrees(A)
     sources = labeled[:, None] * (Y - Y[labeled].mean(axis=0))
     free = np.arange(len(Y)) != degree.argmax()  # pin one node at 0 for now
     F = np.zeros_like(Y)

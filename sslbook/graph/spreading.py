@@ -9,8 +9,10 @@ from sslbook.core.checks import check_fraction, check_positive
 from sslbook.graph.base import GraphClassifier
 from sslbook.graph.laplacians import normalized_laplacian
 from sslbook.graph.linear_systems import solve_fading_system
+from sslbook.graph.weights import in_floats
 
 
+@in_floats
 def label_spreading(A: Matrix, Y: FloatArray, alpha: float) -> FloatArray:
     """The limit of F ← αSF + (1 − α)Y, which solves (I − αS) F = (1 − α) Y."""
     identity = sparse.eye_array(len(Y))

@@ -19,13 +19,13 @@ def above_threshold(
 
 def k_best(guesses: IntArray, confidence: FloatArray, k: int) -> IntArray:
     """The k most confident guesses. In a tie, earlier rows go first."""
-    return np.argsort(-confidence, kind="stable")[:k]
+    return np.argsort(-1.0 * confidence, kind="stable")[:k]
 
 
 def best_per_class(
     guesses: IntArray, confidence: FloatArray, quotas: IntArray
 ) -> IntArray:
     """For each class c, the quotas[c] most confident guesses of that class."""
-    ranked = np.argsort(-confidence, kind="stable")
+    ranked = k_best(guesses, confidence, len(guesses))
     chosen = [ranked[guesses[ranked] == c][:quota] for c, quota in enumerate(quotas)]
     return np.concatenate(chosen)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import optimize
 
-from sslbook.core.arrays import FloatArray, Matrix
+from sslbook.core.arrays import FloatArray, Matrix, as_floats
 from sslbook.core.solvers import warn_unconverged
 from sslbook.core.threads import one_blas_thread
 from sslbook.tsvm.features import explicit_features
@@ -18,6 +18,7 @@ def smooth_objective(
     w: FloatArray, b: FloatArray, X: Matrix, y: FloatArray, C: float, C_unlabeled: float
 ) -> tuple[float, FloatArray, FloatArray]:
     """The smoothed objective of f = Xw + b, and its gradients in w and b."""
+    w = as_floats(w)
     f = X @ w + b
     hinge, hinge_slope = smooth_hinge(y * f)
     hat, hat_slope = smooth_hat(f) if f.shape[1] == 1 else smooth_doubt(f)

@@ -12,7 +12,7 @@ SHARPNESS = 1.9
 
 def hinge_loss(margins: FloatArray) -> FloatArray:
     """max(1 − yf, 0), for the margins yf of labeled rows."""
-    return np.maximum(1 - margins, 0)
+    return np.maximum(1.0 - margins, 0)
 
 
 def hat_loss(f: FloatArray) -> FloatArray:
@@ -31,15 +31,15 @@ def tsvm_objective(
 
 def smooth_hinge(margins: FloatArray) -> tuple[FloatArray, FloatArray]:
     """The hinge with its corner rounded by a parabola, and its derivative."""
-    shortfall = 1 - margins + SMOOTHING / 2
+    shortfall = 1.0 - margins + SMOOTHING / 2
     slope = np.clip(shortfall / SMOOTHING, 0, 1)
     return slope * (shortfall - slope * SMOOTHING / 2), -slope
 
 
 def smooth_hat(f: FloatArray) -> tuple[FloatArray, FloatArray]:
     """exp(−3f²), a bell of about the hat's height and width, and its derivative."""
-    bell = np.exp(-3 * np.minimum(f**2, 100))
-    return bell, -6 * f * bell
+    bell = np.exp(-3 * np.minimum(f**2.0, 100))
+    return bell, -6 * bell * f
 
 
 def smooth_doubt(f: FloatArray) -> tuple[FloatArray, FloatArray]:

@@ -15,7 +15,7 @@ def best_labels(f: FloatArray, n_positive: int | None) -> FloatArray:
     if n_positive is None:
         return np.where(f > 0, 1.0, -1.0)
     labels = np.full(len(f), -1.0)
-    labels[np.argsort(-f, kind="stable")[:n_positive]] = 1
+    labels[np.argsort(-1.0 * f, kind="stable")[:n_positive]] = 1
     return labels
 
 
