@@ -1,5 +1,6 @@
 """k-means with must-links, cannot-links and seeds."""
 
+import warnings
 from functools import partial
 from itertools import islice
 from typing import Any, Self
@@ -20,9 +21,9 @@ from sslbook.core.arrays import (
     center_and_spread,
     rescaled,
 )
-from sslbook.core.base import Estimator
+from sslbook.core.base import Estimator, all_or_nothing
 from sslbook.core.checks import check_count, check_positive
-from sslbook.core.features import check_lengths
+from sslbook.core.features import check_lengths, check_order
 from sslbook.core.kernels import squared_distances
 from sslbook.core.labels import read_labels
 from sslbook.core.solvers import warn_unconverged
@@ -49,7 +50,7 @@ class ConstrainedKMeans(ClusterMixin, Estimator):
     Attributes
     ----------
     labels_ : array of shape (n,)
-        Each row's cluster.
+        Each row's cluster. None is left empty while rows are free to fill it.
     seed_classes_ : array
         The classes of ``seeds``, whose clusters are 0, 1, 2, … in this order.
     cluster_centers_ : array of shape (n_clusters, d)
@@ -78,6 +79,7 @@ class ConstrainedKMeans(ClusterMixin, Estimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "labels_")
 
+    @all_or_nothing
     def fit(
         self,
         X: Any,
@@ -98,6 +100,7 @@ class ConstrainedKMeans(ClusterMixin, Estimator):
         check_positive("penalty", self.penalty, optional=True)
         if y is not None and pd.isna(np.asarray(y)).any():
             raise ValueError("y is ignored. Pass a few labels as seeds=.")
+        check_order(X, seeds, "X and seeds")
         X = self._read_features(X, reset=True)
         n, codes = X.shape[0], self._read_seeds(seeds, X.shape[0])
         must = read_pairs("must_link", must_link, n)
@@ -115,6 +118,12 @@ class ConstrainedKMeans(ClusterMixin, Estimator):
         self.history_ = [r._replace(centers=r.centers * spread + origin) for r in best]
         self.cluster_centers_, self.labels_, _ = self.history_[-1]
         self.n_iter_, self.broken_ = len(best), _broken(self.labels_, must, cannot)
+        if (n_found := len(np.unique(self.labels_))) < self.n_clusters:
+            warnings.warn(
+                f"The rows fill only {n_found} of {self.n_clusters} clusters, since "
+                "the rest are identical or tied together. Lower n_clusters.",
+                stacklevel=3,
+            )
         return self
 
     def predict(self, X: Any) -> IntArray:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from sslbook.clustering.assignment import complete, improve, keep_apart
-from sslbook.core.arrays import FloatArray, IntArray, Matrix, one_hot
+from sslbook.core.arrays import BoolArray, FloatArray, IntArray, Matrix, one_hot
 
 GENTLE = 0.02
 
@@ -52,7 +53,25 @@ class Rule:
         if self.tied.size:
             last = None if before is None else before[self.first_rows[self.tied]]
             labels[self.tied], broken = self._settle(costs[self.tied], last, penalty)
-        return labels[self.group], costs[np.arange(len(costs)), labels].sum() + broken
+        paid = costs[np.arange(len(costs)), labels]
+        for empty in np.flatnonzero(np.bincount(labels, minlength=costs.shape[1]) == 0):
+            labels[self._worst_placed(labels, paid)] = empty
+        return labels[self.group], paid.sum() + broken
+
+    def _worst_placed(self, labels: IntArray, paid: FloatArray) -> BoolArray:
+        """The groups to start an empty cluster with: those farthest from their centre.
+
+        They take their must-links along, and leave no other cluster empty. So once
+        the centre has moved to them, the cost cannot have risen.
+        """
+        i, j = (self.tied[ends] for ends in (self.links < 0).nonzero())
+        kept, n = labels[i] == labels[j], len(labels)
+        ties = sparse.csr_array((np.ones(kept.sum()), (i[kept], j[kept])), (n, n))
+        piece = connected_components(ties, directed=False)[1]
+        distance = np.bincount(piece, paid) / np.bincount(piece[self.group])
+        distance[piece[self.group[self.seeds >= 0]]] = 0
+        distance[piece[np.bincount(piece)[piece] == np.bincount(labels)[labels]]] = 0
+        return (piece == distance.argmax()) & (distance.max() > 1e-12)
 
     def _settle(
         self, costs: FloatArray, last: IntArray | None, penalty: float

@@ -112,9 +112,9 @@ def test_soft_constraints_may_contradict_and_report_what_broke():
 
 
 def test_identical_rows_and_stopping_short():
-    assert (
-        ConstrainedKMeans(3).fit(np.ones((5, 2)), cannot_link=[(0, 1)]).labels_[1] > 0
-    )
+    with pytest.warns(UserWarning, match="fill only 2 of 3"):
+        model = ConstrainedKMeans(3).fit(np.ones((5, 2)), cannot_link=[(0, 1)])
+    assert model.labels_[1] > 0
     with pytest.warns(ConvergenceWarning, match="max_iter"):
         ConstrainedKMeans(10, max_iter=1).fit(X)
 
@@ -130,3 +130,31 @@ def test_true_soft_constraints_help_at_any_penalty(penalty):
 def test_labels_passed_as_y_are_not_silently_dropped():
     with pytest.raises(ValueError, match="seeds="):
         ConstrainedKMeans(10).fit(X, hide_labels(TRUTH, 20))
+
+
+@pytest.mark.parametrize("penalty", [None, 10])
+def test_linked_pairs_with_nearly_one_mean_get_a_cluster_each(penalty):
+    model = ConstrainedKMeans(2, penalty=penalty)
+    labels = model.fit([[0], [10], [1], [11]], must_link=[(0, 1), (2, 3)]).labels_
+    assert labels[0] == labels[1] != labels[2] == labels[3]
+
+
+@pytest.mark.parametrize("penalty", [None, 0.3, 10])
+@pytest.mark.parametrize("seed", range(15))
+def test_no_cluster_is_left_empty_and_the_cost_still_falls(seed, penalty):
+    rows = np.random.default_rng(seed).normal(size=(24, 2))
+    model = ConstrainedKMeans(6, penalty=penalty, n_init=1).fit(
+        rows,
+        must_link=[(i, i + 8) for i in range(16)],
+        cannot_link=[(2, 3)],
+        seeds=[0, 1] + [None] * 22,
+    )
+    assert set(model.labels_) == set(range(6))
+    assert list(model.labels_[:2]) == [0, 1]
+    assert penalty or not len(model.broken_)
+    assert (np.diff([each.cost for each in model.history_]) < 1e-9).all()
+
+
+def test_too_few_groups_to_fill_the_clusters():
+    with pytest.warns(UserWarning, match="fill only 2 of 3 clusters"):
+        ConstrainedKMeans(3).fit([[0], [10], [1], [11]], must_link=[(0, 1), (2, 3)])
