@@ -39,12 +39,6 @@ class PseudoLabeler(Classifier):
             check_fraction("threshold", self.threshold)
         check_count("k_best", self.k_best, optional=True)
         check_count("max_iter", self.max_iter, minimum=0, optional=True)
-        base = self._base_learner()
-        if not (hasattr(base, "predict_proba") or hasattr(base, "decision_function")):
-            raise ValueError(
-                f"{type(base).__name__} has neither predict_proba nor "
-                "decision_function, so it cannot say which guesses are confident."
-            )
 
     def _base_learner(self) -> Any:
         if self.estimator is None:

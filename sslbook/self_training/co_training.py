@@ -1,16 +1,16 @@
 """Co-training: two learners, each on its own view of the rows, teach each other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.special import softmax
 
-from sslbook.core.arrays import FloatArray, IntArray, Matrix
+from sslbook.core.arrays import FloatArray, IntArray, Matrix, one_hot
 from sslbook.core.base import ProbabilisticClassifier
 from sslbook.self_training.base import PseudoLabeler
-from sslbook.self_training.learner import Learner, PseudoLabels, beliefs
+from sslbook.self_training.learner import Learner, PseudoLabels, beliefs, guess
 from sslbook.self_training.selection import Rule
 
 
@@ -41,6 +41,8 @@ class CoTraining(PseudoLabeler, ProbabilisticClassifier):
     Each round, both learners adopt their confident guesses into one shared set of
     labels. A prediction multiplies their probabilities and divides by the class
     prior, which is Bayes' rule for views that are independent given the class.
+    But if the learners have a decision rule of their own, such as a moved threshold,
+    then a class that both predict stands.
     The other parameters and attributes are those of :class:`SelfTraining`, and
     the criterion applies to each view.
 
@@ -80,21 +82,34 @@ class CoTraining(PseudoLabeler, ProbabilisticClassifier):
     def _fit(self, X: Matrix, codes: IntArray) -> None:
         self.views_ = self._read_views(X.shape[1])
         self.estimators_ = [self._base_learner(), self._base_learner()]
-        learners = (
-            Learner(estimator, X[:, view], self.classes_)
-            for estimator, view in zip(self.estimators_, self.views_, strict=True)
-        )
+        learners = (Learner(*view, self.classes_) for view in self._each_view(X))
         self._run(LearnerPair(*learners), codes)
         counts = np.bincount(self._with_pseudo_labels(codes)[self.labeled_round_ >= 0])
         self.class_prior_ = counts / counts.sum()
+        self._has_own_rule = any(
+            np.any(guess(*view, self.classes_) != beliefs(*view).argmax(axis=1))
+            for view in self._each_view(X)
+        )
+
+    def predict_proba(self, X: Any) -> FloatArray:
+        """The two learners' probabilities, combined by Bayes' rule."""
+        return self._combine(self._read_new_features(X))
 
     def _scores(self, X: Matrix) -> FloatArray:
+        P = self._combine(X)
+        if not self._has_own_rule:
+            return P
+        first, second = (guess(*view, self.classes_) for view in self._each_view(X))
+        return np.where((first == second)[:, None], one_hot(first, P.shape[1]), P)
+
+    def _combine(self, X: Matrix) -> FloatArray:
         # The floor keeps two certain learners that disagree from giving 0 / 0.
-        evidence = sum(
-            np.log(beliefs(estimator, X[:, view]) + 1e-12)
-            for estimator, view in zip(self.estimators_, self.views_, strict=True)
-        )
+        evidence = sum(np.log(beliefs(*view) + 1e-12) for view in self._each_view(X))
         return softmax(evidence - np.log(self.class_prior_), axis=1)
+
+    def _each_view(self, X: Matrix) -> Iterator[tuple[Any, Matrix]]:
+        """Each learner, with its columns of X."""
+        return zip(self.estimators_, (X[:, view] for view in self.views_), strict=True)
 
     def _read_views(self, d: int) -> list[IntArray]:
         if d < 2:

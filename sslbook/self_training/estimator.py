@@ -6,10 +6,10 @@ from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import validate_data
 
-from sslbook.core.arrays import FloatArray, IntArray, Matrix, as_rows
+from sslbook.core.arrays import FloatArray, IntArray, Matrix, as_rows, one_hot
 from sslbook.core.base import Estimator
 from sslbook.self_training.base import PseudoLabeler
-from sslbook.self_training.learner import Learner, beliefs
+from sslbook.self_training.learner import Learner, guess
 
 
 class SelfTraining(PseudoLabeler):
@@ -19,7 +19,8 @@ class SelfTraining(PseudoLabeler):
     ----------
     estimator : classifier, optional
         Any classifier or pipeline with ``predict_proba`` or ``decision_function``.
-        By default :class:`LogisticRegression`.
+        Guesses and predictions are those of its own ``predict``. By default
+        :class:`LogisticRegression`.
     threshold : float, optional
         Adopt every guess whose confidence exceeds this. Without probabilities,
         confidence is the sigmoid of the best score's lead over the next.
@@ -75,17 +76,21 @@ class SelfTraining(PseudoLabeler):
         tags.input_tags = get_tags(self._base_learner()).input_tags
         return tags
 
-    @available_if(lambda self: hasattr(self._base_learner(), "predict_proba"))
+    @available_if(lambda self: self._learner_has("predict_proba"))
     def predict_proba(self, X: Any) -> FloatArray:
         """The base learner's class probabilities."""
         X = self._read_new_features(X)
         return self.estimator_.predict_proba(X)
 
-    @available_if(lambda self: hasattr(self._base_learner(), "decision_function"))
+    @available_if(lambda self: self._learner_has("decision_function"))
     def decision_function(self, X: Any) -> FloatArray:
         """The base learner's decision function."""
         X = self._read_new_features(X)
         return self.estimator_.decision_function(X)
+
+    def _learner_has(self, method: str) -> bool:
+        is_fitted = hasattr(self, "estimator_")
+        return hasattr(self.estimator_ if is_fitted else self._base_learner(), method)
 
     def _read_features(self, X: Any, *, reset: bool) -> Matrix:
         if isinstance(self._base_learner(), Estimator):
@@ -101,4 +106,4 @@ class SelfTraining(PseudoLabeler):
         self._run(Learner(self.estimator_, X, self.classes_), codes)
 
     def _scores(self, X: Matrix) -> FloatArray:
-        return beliefs(self.estimator_, X)
+        return one_hot(guess(self.estimator_, X, self.classes_), len(self.classes_))

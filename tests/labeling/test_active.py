@@ -70,3 +70,14 @@ def test_the_first_rows_can_be_chosen_without_labels(y):
     assert set(TRUTH[choose_rows(X, y, 4)]) == {-1, 1}
     with pytest.raises(ValueError, match="truth needs a class for every row"):
         simulate(X, y, Y, 3)
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_the_models_marker_says_which_rows_lack_a_label(strategy):
+    marked = [label if isinstance(label, str) else "?" for label in Y]
+    truth, model = np.where(TRUTH > 0, "yes", "no"), LogisticRegression(unlabeled="?")
+    for ask in (choose_rows, lambda X, y, *a, **k: simulate(X, y, truth, *a, **k)):
+        expected = ask(X, Y, 4, strategy, model=LogisticRegression())
+        assert np.array_equal(ask(X, marked, 4, strategy, model=model), expected)
+    with pytest.raises(ValueError, match="truth needs a class for every row"):
+        simulate(X, marked, marked, 2, strategy, model=model)
