@@ -37,7 +37,7 @@ def read_labels(y: Any, unlabeled: Any = None) -> Labels:
     column = as_column(y)
     marker = choose_marker(column) if unlabeled is None else unlabeled
     labeled = labeled_rows(column, marker)
-    classes, known_codes = _find_classes(column[labeled])
+    classes, known_codes = find_classes(column[labeled])
     if _are_quantities(column[labeled]):
         raise ValueError(
             f"y holds {len(classes)} different numbers in {labeled.sum():,} labels, "
@@ -172,7 +172,7 @@ def _are_quantities(known: pd.Series) -> bool:
     return not is_run and bool(np.mean(counts == 1) >= 1 / 3)
 
 
-def _find_classes(known: pd.Series) -> tuple[NDArray[Any], IntArray]:
+def find_classes(known: pd.Series) -> tuple[NDArray[Any], IntArray]:
     values = known.infer_objects().to_numpy()
     if values.dtype == object:
         _check_names(pd.unique(values))

@@ -73,3 +73,114 @@ def test_a_list_of_answers_is_not_taken_for_a_table_of_them(read):
     rows, labelers = np.divmod(np.arange(90), 3)
     with pytest.raises(ValueError, match=r"Column 0 .* DataFrame\.pivot"):
         read(np.column_stack([rows, labelers, rows % 2]))
+
+
+@pytest.mark.parametrize("times", [1, 100])
+def test_labelers_who_name_one_class_or_abstain(times):
+    gap = np.nan
+    answers = [[0, 0, gap, gap]] * 6 * times + [[gap, gap, 1, 1]] * 4 * times
+    assert_array_equal(DawidSkene().fit(answers).labels_, np.isnan(answers)[:, 0])
+
+
+def sparse_crowd(pattern, rng, n=400):
+    """Answers and true classes, with the sizes, shares and skills drawn at random."""
+    size, per_row = rng.choice([2, 2, 3, 5, 12]), rng.choice([1, 2, 3, 5])
+    m = max(size * per_row, n * per_row // rng.choice([1, 2, 5, 20, 100, 400]))
+    shares = rng.choice([1, 0.5, 0.1]) ** np.linspace(0, 1, size)
+    truth, labeler = rng.choice(size, n, p=shares / shares.sum()), np.arange(m)
+    ends = rng.choice([(0.6, 0.65), (0.75, 0.8), (0.9, 0.98), (0.55, 0.95)])
+    slips = rng.integers(1, size, (n, m)) * (rng.random((n, m)) > rng.uniform(*ends, m))
+    answers, luck = (truth[:, None] + slips) % size, rng.random((n, m))
+    by_class = (truth + rng.normal(0, 0.4, n)).argsort().argsort()
+    zeal = rng.pareto(1.2, m) + 0.1
+
+    def in_groups(position):
+        return (position * (m // per_row) // n)[:, None] == labeler // per_row
+
+    asked = {
+        "random": luck.argsort(axis=1) < per_row,
+        "ragged": luck < per_row * zeal / zeal.sum(),
+        "groups": in_groups(np.arange(n)),
+        "sorted": in_groups(by_class),
+        "one class": (answers == labeler % size) & (luck < per_row * size / m),
+        "two classes": ((answers - labeler) % size < 2)
+        & (luck < per_row * size / m / 2),
+    }[pattern]
+    return np.where(asked, answers, np.nan), truth
+
+
+@pytest.mark.parametrize(
+    "pattern", ["random", "ragged", "groups", "sorted", "one class", "two classes"]
+)
+def test_on_sparse_answers_it_is_never_clearly_worse_than_the_vote(pattern):
+    gains = []
+    for seed in range(30):
+        answers, truth = sparse_crowd(pattern, np.random.default_rng(seed))
+        ours, vote = DawidSkene().fit(answers).labels_, majority_vote(answers)
+        gains.append(np.mean(ours == truth) - np.mean(vote == truth))
+    assert min(gains) > -0.04
+    assert np.mean(gains) > -0.005
+
+
+def test_it_sees_through_a_labeler_who_always_gives_one_answer():
+    truth = np.resize([0, 1, 2], 600)
+    answers = simulate_crowd(truth, [0.8] * 5, 3)
+    answers[:, :2] = np.where(pd.isna(answers[:, :2]), None, 0)
+    vote = np.mean(majority_vote(answers) == truth)
+    assert np.mean(DawidSkene().fit(answers).labels_ == truth) > vote + 0.05
+
+
+def test_known_rows_expose_a_liar_who_works_alone():
+    truth = np.resize([0, 1], 900)
+    answers = simulate_crowd(truth, [0.9, 0.9, 0.1], 1)
+    known = np.where(np.arange(900) < 240, truth, np.nan)
+    assert np.mean(DawidSkene().fit(answers, known).labels_ == truth) > 0.85
+
+
+GAPPY = np.array([[1, 1, np.nan], [0, np.nan, 0], [np.nan, 2, 2], [np.nan] * 3] * 3)
+MARKED = np.nan_to_num(GAPPY, nan=-1).astype(int)
+CONTAINERS = [
+    GAPPY,
+    MARKED,
+    MARKED.tolist(),
+    np.ma.masked_equal(MARKED, -1),
+    np.ma.array(np.abs(MARKED), mask=MARKED < 0),
+    *(pd.DataFrame(GAPPY).astype(kind) for kind in ("Int64", "Float64", "category")),
+]
+
+
+@pytest.mark.parametrize("gap", [np.nan, None, -1])
+@pytest.mark.parametrize("answers", CONTAINERS)
+def test_answers_and_known_rows_mark_their_gaps_in_any_way(answers, gap):
+    model = DawidSkene().fit(answers, [gap] * 11 + [1])
+    assert_array_equal(model.classes_, [0, 1, 2])
+    assert_array_equal(model.labels_[[0, 1, 2, 11]], [1, 0, 2, 1])
+    assert_array_equal(majority_vote(answers)[:3], [1, 0, 2])
+
+
+def test_minus_one_is_a_class_where_the_answers_use_it():
+    model = DawidSkene().fit([[1, 1], [-1, np.nan], [1, np.nan]], [1, -1, -1])
+    assert_array_equal(model.labels_, [1, -1, -1])
+
+
+def test_a_crowd_that_names_only_one_class():
+    answers = [["a", "a"], ["a", None]]
+    assert list(majority_vote(answers)) == ["a", "a"]
+    assert list(DawidSkene().fit(answers).labels_) == ["a", "a"]
+    with pytest.raises(ValueError, match="no answer"):
+        majority_vote([[None, None]])
+
+
+@pytest.mark.parametrize("shape", [(30, 30), (12, 15), (5, 4), (8, 8)])
+@pytest.mark.parametrize("share", [1, 0.6])
+def test_a_list_with_as_many_labelers_as_rows_is_refused(shape, share):
+    rng = np.random.default_rng(0)
+    pairs = rng.permutation(list(np.ndindex(shape)))[: int(share * np.prod(shape))]
+    with pytest.raises(ValueError, match=r"DataFrame\.pivot"):
+        DawidSkene().fit(np.column_stack([pairs, pairs[:, 0] % 2]))
+
+
+def test_a_spammer_among_many_classes_is_not_taken_for_a_column_of_names():
+    truth = np.arange(60) % 20
+    answers = simulate_crowd(truth, [0.9, 0.9, 0.05], 3)
+    assert np.mean(DawidSkene().fit(answers).labels_ == truth) > 0.8
