@@ -103,5 +103,5 @@ def _check_ascent(before: float, after: float) -> None:
         warnings.warn(
             f"The objective fell from {before:.6g} to {after:.6g}. The conditional's "
             "fit does not maximize its own log_density plus log_prior.",
-            stacklevel=5,
+            stacklevel=6,
         )

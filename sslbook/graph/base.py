@@ -69,7 +69,7 @@ class GraphClassifier(ProbabilisticClassifier):
         reachable = self._reachable(A, codes != UNLABELED)
         subgraph = A if reachable.all() else A[reachable][:, reachable]
         F[reachable] = self._propagate(subgraph, Y[reachable])
-        self.label_distributions_ = self._normalize(F)
+        self.label_distributions_ = self._normalize(F, stacklevel=5)
 
     def _build_graph(self, X: Matrix) -> Matrix:
         if self.affinity == "precomputed":
@@ -87,7 +87,7 @@ class GraphClassifier(ProbabilisticClassifier):
         _, piece = connected_components(A, directed=False)
         return np.isin(piece, piece[labeled])
 
-    def _normalize(self, F: FloatArray) -> FloatArray:
+    def _normalize(self, F: FloatArray, stacklevel: int = 4) -> FloatArray:
         """Scale each row to sum to 1. Rows that no label reached get the prior."""
         F = np.maximum(F, 0)
         unreached = F.sum(axis=1) == 0
@@ -95,7 +95,7 @@ class GraphClassifier(ProbabilisticClassifier):
             warnings.warn(
                 f"{unreached.sum():,} of {len(F):,} rows have no path to a labeled "
                 "row, and get the class prior. Label a row in each part of the graph.",
-                stacklevel=4,
+                stacklevel=stacklevel,
             )
             F[unreached] = self.class_prior_
         return F / F.sum(axis=1, keepdims=True)
