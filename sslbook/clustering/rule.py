@@ -59,7 +59,7 @@ class Rule:
         return labels[self.group], paid.sum() + broken
 
     def _worst_placed(self, labels: IntArray, paid: FloatArray) -> BoolArray:
-        """The groups to start an empty cluster with: those farthest from their centre.
+        """The groups to start an empty cluster with: those that now pay the most.
 
         They take their must-links along, and leave no other cluster empty. So once
         the centre has moved to them, the cost cannot have risen.
@@ -68,10 +68,10 @@ class Rule:
         kept, n = labels[i] == labels[j], len(labels)
         ties = sparse.csr_array((np.ones(kept.sum()), (i[kept], j[kept])), (n, n))
         piece = connected_components(ties, directed=False)[1]
-        distance = np.bincount(piece, paid) / np.bincount(piece[self.group])
-        distance[piece[self.group[self.seeds >= 0]]] = 0
-        distance[piece[np.bincount(piece)[piece] == np.bincount(labels)[labels]]] = 0
-        return (piece == distance.argmax()) & (distance.max() > 1e-12)
+        bill = np.bincount(piece, paid)
+        bill[piece[self.group[self.seeds >= 0]]] = 0
+        bill[piece[np.bincount(piece)[piece] == np.bincount(labels)[labels]]] = 0
+        return (piece == bill.argmax()) & (bill.max() > 1e-12)
 
     def _settle(
         self, costs: FloatArray, last: IntArray | None, penalty: float

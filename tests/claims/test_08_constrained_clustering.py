@@ -67,13 +67,20 @@ def test_the_bands_and_the_solutions(run):
 @claim("where must-links are plentiful", "no single mistake welds two classes")
 def test_one_wrong_must_link():
     X, digit = load_digits()
+
+    def zeros_with_ones(labels):
+        return np.mean(labels[digit == 0, None] == labels[digit == 1])
+
     for seed in range(3):
-        changes = []
         for n_pairs in (3000, 60_000):
             right = draw_constraints(digit, n_pairs, random_state=seed)["must_link"]
             before, after = (
-                rand(digit, ConstrainedKMeans(10).fit_predict(X, must_link=links))
+                ConstrainedKMeans(10).fit_predict(X, must_link=links)
                 for links in (right, np.r_[right, [(0, 1)]])  # a zero and a one
             )
-            changes.append(before - after)
-        assert abs(changes[0]) < 0.02 and changes[1] > 0.05
+            assert zeros_with_ones(before) < 0.05
+            if n_pairs == 3000:
+                assert abs(rand(digit, before) - rand(digit, after)) < 0.02
+                assert zeros_with_ones(after) < 0.05
+            else:
+                assert zeros_with_ones(after) > 0.95
