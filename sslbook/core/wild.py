@@ -84,22 +84,35 @@ def find_limits(X: Matrix) -> Limits:
     center, reach, farthest = np.zeros(d), np.full(d, np.inf), np.zeros(n)
     if n < MIN_ROWS:
         return Limits(np.arange(0), center[:0], center[:0])
-    filled = np.arange(d)
+    low, high = feature_ends(X)
     if sparse.issparse(X):
         is_filled = np.bincount(X.indices, minlength=d) >= n / 4
-        filled, farthest = filled[is_filled], dense(abs(X * ~is_filled).max(axis=1))
-    for block in row_blocks(len(filled), 8 * n):
-        cells = dense(X[:, columns := filled[block]]).T.copy()
+        judged = np.flatnonzero(is_filled)
+        farthest = dense(abs(X * ~is_filled).max(axis=1))
+    else:
+        judged = _suspects(X, high - low)
+    for block in row_blocks(len(judged), 8 * n):
+        cells = dense(X[:, columns := judged[block]]).T.copy()
         center[columns] = np.sort(cells)[:, n // 2]
         distances = np.abs(cells - center[columns, None])
         farthest = np.maximum(farthest, distances.max(axis=0))
         varies = np.count_nonzero(distances, axis=1) >= n / 4
         reach[columns[varies]] = ordinary_reach(distances[varies])
     # Standardizing puts an indicator that only one row has at √n.
-    reach = np.minimum(reach, ordinary_reach(farthest[None], max(LEAP, np.sqrt(n))))
-    low, high = feature_ends(X)
+    if sparse.issparse(X) or len(judged) == d:
+        reach = np.minimum(reach, ordinary_reach(farthest[None], max(LEAP, np.sqrt(n))))
     wild = np.flatnonzero(np.maximum(high - center, center - low) > reach)
     return Limits(wild, (center - reach)[wild], (center + reach)[wild])
+
+
+def _suspects(X: FloatArray, widths: FloatArray) -> IntArray:
+    """Sorting every column is slow, so a sample of the rows clears most of them."""
+    sample = X[:: 1 + len(X) // 200]
+    distances = np.abs(sample - np.median(sample, axis=0))
+    if widths.max() > LEAP * np.median(distances.max(axis=1)):
+        return np.arange(len(widths))
+    usual = np.quantile(distances, 0.85, axis=0)
+    return np.flatnonzero((usual > 0) & (widths > LEAP * usual))
 
 
 def limits_with_warning(X: Matrix, name: str = "X") -> Limits:
