@@ -26,9 +26,10 @@ MAX_REPLY = 80_000_000
 PATIENCE = 5  # seconds of sleep or deadlock that count as one of computing
 STARTING_SECONDS = 60
 GRACE_SECONDS = 2  # for a worker to heed an interrupt
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.1
 CRASHED = "crashed Python"
-START = "from sslbook.grading.worker import main; main()"
+# Importing is half of a notebook's cost, and makes little garbage.
+START = "import gc; gc.disable(); from sslbook.grading.worker import main; main()"
 Message = dict[str, Any]
 
 
@@ -125,12 +126,13 @@ class Session:
 
     def _count_idling(self) -> None:
         """A process that waits for a core counts as running, and so never as idle."""
-        before, states = self._busy, _of_each(self._family(), psutil.Process.status)
-        self._enforce_limits()
+        before = self._busy
+        states = _of_each(self._enforce_limits(), psutil.Process.status)
         if self._busy == before and psutil.STATUS_RUNNING not in states:
             self._idle += POLL_SECONDS
 
-    def _enforce_limits(self) -> None:
+    def _enforce_limits(self) -> list[psutil.Process]:
+        """Returns the worker's processes, which are slow to list."""
         self._next_poll = monotonic() + POLL_SECONDS
         if self._settings.cancelled.is_set():
             raise CancelledError
@@ -150,6 +152,7 @@ class Session:
             self._time_up(f"ran for more than {self._settings.seconds:g} s")
         elif self._idle - idle > PATIENCE * self._allowed:
             self._time_up(f"hung for more than {PATIENCE * self._settings.seconds:g} s")
+        return family
 
     def _time_up(self, reason: str) -> None:
         if not self._interrupt or sys.platform == "win32":

@@ -4,6 +4,7 @@ One worker runs the student's notebook, and another the master, with its checks.
 line of input is a message in JSON, and gets one line in reply.
 """
 
+import gc
 import json
 import os
 import signal
@@ -260,5 +261,7 @@ def _end_with(grader: int) -> None:
 
 
 def main() -> None:
+    gc.freeze()
+    gc.enable()
     Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     Worker(holds_checks=sys.argv[1] == MASTER)._serve({})
