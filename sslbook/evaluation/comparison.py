@@ -175,7 +175,7 @@ class Comparison:
         if self.guessing is None or not np.isfinite(self.guessing).all():
             return ""
         counts = self.class_counts
-        guess = "the mean" if counts is None else f"class {_short(counts.idxmax())}"
+        guess = "the mean" if counts is None else "the commonest class"
         if self.scorer.needs and counts is not None:
             guess = "the class shares"
         ends = self._number(self.guessing.min()), self._number(self.guessing.max())

@@ -176,7 +176,7 @@ def test_the_words_units_and_floor_suit_the_score(scoring, caption, ylabel, cell
 def test_a_model_that_finds_no_spam_is_seen_for_what_it_is():
     result = compare({"lazy": DummyClassifier()}, X, MAIL, 16)
     assert repr(result).splitlines()[3:] == [
-        "Always guessing class ham: 75.0",
+        "Always guessing the commonest class: 75.0",
         "",
         "Recall in percent, by class",
         "method   ham spam",
