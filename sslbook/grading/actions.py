@@ -64,13 +64,8 @@ def grade(
     if not (found := find_submissions(submissions, chosen, source.resolve().name)):
         raise ValueError(f"{submissions} holds no submissions.")
     records.prepare()
-    private = [
-        submissions,
-        *_masters(source).values(),
-        out,
-        records.feedback,
-        Path.cwd(),
-    ]
+    masters = _masters(source).values()
+    private = [submissions, *masters, out, records.feedback, Path.cwd()]
     settings = Settings(timeout, [] if trusted else sandbox(private))
     marked: dict[int, Marked] = {}
 

@@ -92,9 +92,8 @@ def read_hand_marks(
     path = records.marks
     sheet = read_sheet(path, "student") if path.exists() else _new_sheet(assignment)
     table, before = _Table(path, sheet, assignment), [[*row] for row in sheet.rows]
-    if (last := _existing(records.marks_as_read, assignment)) and len(last.body) > len(
-        table.body
-    ):
+    last = _existing(records.marks_as_read, assignment)
+    if last and len(last.body) > len(table.body):
         copy = records.keep(path, last.path.read_bytes())
         print(f"{path} has lost rows. It is kept as it was, in {copy}.")
     rows = [row or _new_row(table) for row in table.match(submissions)]

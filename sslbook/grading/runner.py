@@ -45,7 +45,7 @@ class Examiner:
         if self._session:
             with suppress(Stopped):
                 self._session.allow(STARTING_SECONDS)
-                self._session.ask({"do": "run", "source": ""})
+                self._session.ask({"do": "forget"})
                 return self._session
         self._session = Session(self.settings, MASTER)
         self._session.wait_until_started()

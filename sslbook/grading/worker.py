@@ -171,13 +171,18 @@ class Worker:
             verdict = self.try_out(name, seed)
         self.variables[name] = solution
         self.lend([])
-        self.bridge.lent.clear()
         verdict["used_stand_ins"] = self.used_stand_ins
         verdict["doubts"] += [
             f"{name} needs its own {n}, which is wrong" for n in self.misfits
         ]
-        self.used_stand_ins, self.misfits = False, set()
+        self.forget()
         return verdict
+
+    def forget(self) -> Message:
+        """Withdraw all that was lent, so that no later check or notebook can use it."""
+        self.bridge.lent.clear()
+        self.used_stand_ins, self.misfits = False, set()
+        return {}
 
     def try_out(self, name: str, seed: int = 0) -> Message:
         """This worker's own check, on its own answer."""
