@@ -22,7 +22,7 @@ from sslbook.core.labels import (
     read_targets,
 )
 from sslbook.core.scores import scores_per_class, signs_of
-from sslbook.core.wild import limits_with_warning
+from sslbook.core.wild import find_limits
 
 Fit = TypeVar("Fit", bound=Callable[..., Any])
 
@@ -69,8 +69,8 @@ class Estimator(BaseEstimator):
         if get_tags(self).input_tags.pairwise:
             return matrix
         if reset:
-            self._limits = limits_with_warning(matrix)
-        return self._limits(matrix)
+            self._limits = find_limits(matrix)
+        return self._limits.apply_and_warn(matrix)
 
     def _read_training_features(self, X: Any, n_labels: int) -> Matrix:
         X = self._read_features(X, reset=True)
@@ -205,7 +205,8 @@ class Regressor(RegressorMixin, Estimator):
 
 
 def _within_limits(targets: FloatArray) -> FloatArray:
-    known = targets[labeled := ~np.isnan(targets), None]
-    tamed = targets.copy()
-    tamed[labeled] = limits_with_warning(known, "The labeled y")(known)[:, 0]
+    rows, tamed = np.flatnonzero(~np.isnan(targets)), targets.copy()
+    known = targets[rows, None]
+    limits = find_limits(known)
+    tamed[rows] = limits.apply_and_warn(known, lambda row, _: f"y[{rows[row]}]")[:, 0]
     return tamed

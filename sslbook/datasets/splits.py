@@ -1,5 +1,6 @@
 """Turn a fully labeled data set into a semi-supervised one."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from sslbook.core.arrays import BoolArray, IntArray
 from sslbook.core.checks import check_count, check_fraction
 from sslbook.core.labels import (
     UNLABELED,
+    Labels,
     as_column,
     holds_quantities,
     read_labels,
@@ -42,12 +44,25 @@ def hide_labels(
     labels = read_labels(column, unlabeled)
     if stratify:
         kept = choose_labeled(labels.codes, n_labeled, rng)
+        _warn_if_counts(labels, n_labeled)
     else:
         kept = choose_at_random(labels.labeled, n_labeled, rng)
     hidden = pd.Series(labels.classes[labels.codes]).where(kept).to_numpy(copy=True)
     if isinstance(column.dtype, pd.CategoricalDtype) and holds_quantities(hidden):
         return pd.Categorical(hidden)  # only its type says that these are classes
     return hidden
+
+
+def _warn_if_counts(labels: Labels, n_labeled: int) -> None:
+    """A label for each value of a count would favour its long tail."""
+    sizes = np.bincount(labels.codes[labels.labeled])
+    n_too_rare = np.sum(sizes * n_labeled < sizes.sum() / 2)
+    if labels.classes.dtype.kind in "iuf" and n_too_rare > max(5, len(sizes) / 3):
+        warnings.warn(
+            f"y is taken for {len(sizes)} classes, and the rarest get far more than "
+            "their share of the labels. If it is a quantity, pass stratify=False.",
+            stacklevel=3,
+        )
 
 
 def draw_constraints(

@@ -43,7 +43,7 @@ def weigh(
 ) -> FloatArray:
     """Weights in proportion to loss^(−1.5 √n), and double for supervised candidates.
 
-    With a rare class, the evenness is below 1, and the labels prove less.
+    With a rare class the evenness is below 1: n counts for less, and they for more.
     """
     evidence = -1.5 * np.sqrt(evenness * n_tested) * np.log(losses + 1e-3)
     return softmax(evidence + np.log(2 / evenness) * supervised)

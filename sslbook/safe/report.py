@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from sslbook.core.arrays import IntArray
+from sslbook.evaluation.scoring import class_text
 
 YES, NO, UNKNOWN = "yes", "no", "too few labels to tell"
 PLOT_CAPTION = "Dots left of the dashed line beat every supervised candidate."
@@ -66,7 +67,8 @@ class Diagnosis:
         found = []
         if len(self.rare_classes):
             shares = (
-                f"{name} ({share:.1%})" for name, share in self.rare_classes.items()
+                f"{class_text(name)} ({share:.1%})"
+                for name, share in self.rare_classes.items()
             )
             ranked = f" Held-out labels are ranked with an AUC of {self.auc:.2f}."
             found.append(

@@ -95,3 +95,9 @@ def test_quantities_are_drawn_at_random(y):
 def test_numbers_that_were_declared_classes_stay_so():
     hidden = hide_labels(pd.Categorical(np.repeat(np.arange(30) ** 2, 2)), 30)
     assert len(read_labels(hidden).classes) == 30
+
+
+def test_hiding_a_counts_labels_as_classes_is_pointed_out():
+    visits = np.random.default_rng(0).geometric(0.15, 1000)
+    with pytest.warns(UserWarning, match="pass stratify=False"):
+        hide_labels(visits, 60)

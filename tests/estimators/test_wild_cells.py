@@ -1,6 +1,7 @@
 """One absurd cell must not spoil the answers for the other rows."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,11 +13,14 @@ from sslbook import ConstrainedKMeans
 from sslbook.core.arrays import dense
 from sslbook.core.wild import find_limits
 from sslbook.datasets import load_digits, load_newsgroups
+from sslbook.tables import make_preparer
 from tests.estimators.catalog import (
     clusters,
     each,
     is_all_ours,
     keep_labels,
+    outputs,
+    takes_any_numbers,
     takes_rows,
 )
 
@@ -49,7 +53,7 @@ def test_a_wild_target_is_kept_but_not_learned_from(model):
     X, truth = clusters()
     y = keep_labels(truth, 10)
     clean, y[LABELED] = clone(model).fit(X, y).transduction_, 99999
-    with pytest.warns(UserWarning, match="99999"):
+    with pytest.warns(UserWarning, match=r"y\[1\] is 99999"):
         found = model.fit(X, y).transduction_
     assert found[LABELED] == 99999
     assert np.median(np.abs(found - clean)) < 0.2
@@ -78,6 +82,36 @@ def test_just_the_wild_cells_are_pulled_in(cells, value, container):
     assert_array_equal(dense(limits(given)) != X, clean != X)
     assert set(limits.rows(given)) == {row for row, _ in cells}
     assert np.abs(dense(limits(given))).max() < 100
+
+
+@each(takes_any_numbers, is_all_ours)
+def test_a_new_rows_wild_cell_is_read_as_the_edge(model):
+    X, truth = clusters()
+    model.fit(X, keep_labels(truth))
+    wild, edge = X[:2].copy(), X[:2].copy()
+    wild[0, 5], edge[0, 5] = 99999, X[:, 5].max()
+    with pytest.warns(UserWarning, match=r"X\[0, 5\] is 99999"):
+        assert_array_equal(outputs(model, wild), outputs(model, edge))
+
+
+@pytest.mark.parametrize(
+    ("n", "n_gaps", "code"), [(300, 14, 999), (300, 45, -9999), (40, 3, 99999)]
+)
+def test_a_repeated_code_for_a_gap_is_wild(n, n_gaps, code):
+    for seed in range(20):
+        X = np.random.default_rng(seed).normal(size=(n, 5))
+        X[:n_gaps, 4] = code
+        assert find_limits(X).rows(X).tolist() == list(range(n_gaps))
+
+
+def test_the_preparer_pulls_a_cell_in_before_it_scales():
+    table = pd.DataFrame(
+        np.random.default_rng(0).normal(40, 5, (300, 2)), columns=[*"ab"]
+    )
+    table.loc[7, "b"] = 99999
+    with pytest.warns(UserWarning, match="'b' at position 7 is 99999"):
+        X = make_preparer(table).fit_transform(table)
+    assert np.delete(X, 7, axis=0).std(axis=0) == pytest.approx(1, abs=0.05)
 
 
 def test_a_cell_is_judged_in_its_own_columns_units():

@@ -53,6 +53,13 @@ def test_a_classs_weight_multiplies_its_odds():
     assert_allclose(odds[0], 5 * odds[1])
 
 
+def test_the_evenness_of_99_labels_and_one_is_what_chapter_7_says():
+    y = np.r_[np.zeros(99), 1, np.full(50, np.nan)]
+    model = SafeSSL().fit(defaulters(0)[0][:150], y)
+    stiff = model.candidates_.query("ridge == 10")["weight"].sum()
+    assert model._evenness == pytest.approx(0.06, abs=0.005) and stiff > 0.9
+
+
 def test_an_unknown_class_weight_is_refused():
     with pytest.raises(ValueError, match="class_weight must be one of 'balanced'"):
         SafeSSL(class_weight="even").fit(*make_moons(30))
