@@ -128,10 +128,11 @@ def find_limits(X: Matrix) -> Limits:
         farthest = np.maximum(farthest, distances.max(axis=0))
         varies = np.count_nonzero(distances, axis=1) >= n / 4
         reach[columns[varies]] = ordinary_reach(distances[varies], LEAP, MAX_CODE_SHARE)
-    # Standardizing puts an indicator that only one row has at √n. Otherwise it is at 1.
-    if (sparse.issparse(X) or len(judged) == d) and farthest.max() != 1:
+    # Standardizing puts an indicator that only one row has at √n.
+    if sparse.issparse(X) or len(judged) == d:
         leap = max(LEAP, np.sqrt(n))
         reach = np.minimum(reach, ordinary_reach(farthest[None], leap, MAX_SHARE))
+    reach[np.isclose(high - low, 1, rtol=0.05)] = np.inf  # an indicator, even if noisy
     is_wild = np.maximum(high - center, center - low) > 1.01 * reach
     low, high = np.maximum(low, center - reach), np.minimum(high, center + reach)
     # A column that is constant, or that counts up from 0, may go as far as any other.

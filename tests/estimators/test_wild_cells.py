@@ -31,6 +31,7 @@ ORDINARY = {
     "Pareto": lambda rng, shape: rng.pareto(1.5, shape),
     "counts": lambda rng, shape: 1.0 * rng.negative_binomial(0.1, 0.02, shape),
     "indicators": lambda rng, shape: 1.0 * (rng.random(shape) < 0.005),
+    "noisy indicators": lambda rng, shape: rng.normal(rng.random(shape) < 0.02, 1e-4),
     "one standardized indicator": lambda rng, shape: np.c_[
         rng.random(shape), np.sqrt(shape[0]) / 2 * (np.arange(shape[0]) == 3)
     ],

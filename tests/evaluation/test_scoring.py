@@ -185,7 +185,7 @@ def test_a_model_that_finds_no_spam_is_seen_for_what_it_is():
     assert result.recall.loc[16, "lazy"].to_dict() == {"ham": 1, "spam": 0}
     assert result.guessing.to_dict() == {16: 0.75}
     assert list(result.mean) == list(result.table()) == ["lazy"]
-    assert "class ham: 75.0" in result._repr_html_()
+    assert "commonest class: 75.0" in result._repr_html_()
     assert "<th>spam</th>" in result._repr_html_()
     assert "Recall" not in repr(compare([SVC()], X[40:], MAIL[40:], 6))
 
