@@ -136,9 +136,8 @@ def find_limits(X: Matrix) -> Limits:
     is_wild = np.maximum(high - center, center - low) > 1.01 * reach
     low, high = np.maximum(low, center - reach), np.minimum(high, center + reach)
     # A column that is constant, or that counts up from 0, may go as far as any other.
-    widths = np.where(
-        (low == 0) | (low == high), np.max(high - low) or np.inf, high - low
-    )
+    widest = np.max(high - low) or np.inf
+    widths = np.where((low == 0) | (low == high), widest, high - low)
     return Limits(low, high, np.where(is_wild, 0.01 * reach, NEW_ROW_SLACK * widths))
 
 
@@ -149,6 +148,5 @@ def _suspects(X: FloatArray, widths: FloatArray) -> IntArray:
     if widths.max() > LEAP * np.median(distances.max(axis=1)):
         return np.arange(len(widths))
     varies = np.mean(distances > 0, axis=0) > 0.15
-    return np.flatnonzero(
-        varies & (widths > LEAP * np.quantile(distances, 0.7, axis=0))
-    )
+    usual = np.quantile(distances, 0.7, axis=0)
+    return np.flatnonzero(varies & (widths > LEAP * usual))
