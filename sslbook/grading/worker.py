@@ -88,6 +88,7 @@ class Answers:
 
     def __init__(self, variables: dict[str, Any]) -> None:
         self.variables = variables
+        self.lent: list[str] = []
         self.replaced: dict[str, Any] = {}
 
     def get(self, name: str) -> Any:
@@ -98,13 +99,11 @@ class Answers:
 
     def use(self, stand_ins: dict[str, Any]) -> None:
         """Put these in place of the student's own, and take back any from before."""
-        for name, own in self.replaced.items():
+        for name in self.lent:
             self.variables.pop(name, None)
-            self.variables |= own
-        self.replaced = {
-            name: {name: self.variables[name]} if name in self.variables else {}
-            for name in stand_ins
-        }
+        self.variables |= self.replaced
+        self.lent = list(stand_ins)
+        self.replaced = {n: self.variables[n] for n in self.lent if n in self.variables}
         self.variables |= stand_ins
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
-from scipy.stats import rankdata
+from sklearn.metrics import roc_auc_score
 
 from sslbook.core.arrays import BoolArray, FloatArray, IntArray, Matrix
 from sslbook.core.features import read_matrix
@@ -87,10 +87,8 @@ def _ranking(held_out: FloatArray, codes: IntArray) -> tuple[float, bool]:
     counts, n = np.bincount(codes), len(codes)
     if not (tested := counts > 1).any():
         return np.nan, False
-    own_ranks = rankdata(held_out, axis=0)[np.arange(n), codes]
-    pairs = counts * (n - counts)
-    wins = np.bincount(codes, own_ranks) - counts * (counts + 1) / 2
-    auc = float(np.mean((wins / pairs)[tested]))
+    areas = [roc_auc_score(codes == c, held_out[:, c]) for c in np.flatnonzero(tested)]
+    auc, pairs = float(np.mean(areas)), counts * (n - counts)
     # Mann and Whitney's spread under chance. Of two classes, one repeats the other.
     spread = np.sqrt(np.mean((n + 1) / (12 * pairs[tested])) / max(tested.sum() - 1, 1))
     return auc, bool(
