@@ -192,6 +192,15 @@ def test_the_stored_results(run):
         assert run.standard.loc["mean", labels].idxmin() == "SafeSSL"
 
 
+@claim("Two of its largest gains are the forest's", "one column decides the class")
+def test_the_forests_gains(run):
+    largest = run.excess.nsmallest(4).index.get_level_values("task")
+    assert sum(task.startswith("misleading") for task in largest) == 2
+    X = np.random.default_rng(run.SEED).normal(size=(600, 40)) * np.geomspace(1, 5, 40)
+    model = run.SafeSSL().fit(X, run.hide_labels(X[:, 0] > 0, 100, run.SEED))
+    assert model.candidates_.set_index("kernel")["weight"].idxmax() == "forest"
+
+
 @claim("close to the true 90% and 10%", "The best scores about 60%")
 def test_the_solutions(run):
     assert run.new_shares == approx([0.9, 0.1], abs=0.02)
